@@ -1,0 +1,1 @@
+//! clawlab: did this change make my OpenClaw agent better?
