@@ -1,1 +1,10 @@
 //! clawlab: did this change make my OpenClaw agent better?
+//!
+//! Data moves one way: config → plan → run → store → grade → compare → report.
+
+pub mod digest;
+pub mod evidence;
+pub mod files;
+pub mod id;
+pub mod redact;
+pub mod workspace;

@@ -1,0 +1,46 @@
+//! Reading the files that users write, and writing files that are never torn.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+/// Reads UTF-8 text as editors save it: a BOM is dropped and CRLF becomes LF.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let text = fs::read_to_string(path)?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+/// Replaces `path` in one step, making its folder if needed. A reader, or a process that is
+/// killed, sees the old file or the new one. An existing file keeps its permissions.
+pub fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // A plain `create_new` leaves the mode to the umask; tempfile's own would be 0600.
+    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+    if let Ok(old) = fs::metadata(path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes.as_ref())?;
+    file.persist(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_replaces_the_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/file.txt");
+        write_atomic(&path, "old").unwrap();
+        write_atomic(&path, "\u{feff}a\r\nb").unwrap();
+        assert_eq!(read_text(&path).unwrap(), "a\nb");
+        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    }
+}

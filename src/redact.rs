@@ -1,0 +1,140 @@
+//! Masks secrets: the values that clawlab knows, and text shaped like a well-known key.
+
+use std::{
+    borrow::Cow,
+    cmp::Reverse,
+    fmt,
+    sync::{Arc, OnceLock},
+};
+
+use regex::bytes::Regex;
+use serde_json::Value;
+
+pub const MASK: &str = "[REDACTED]";
+
+/// A shorter value is a placeholder such as `test`; masking it would damage ordinary text.
+const SHORTEST_SECRET: usize = 8;
+
+const KEY_SHAPES: &[&str] = &[
+    r"(?-u:\b)sk-(?:or|ant|proj|svcacct|admin)-[A-Za-z0-9_-]{20,}",
+    r"(?-u:\b)(?:sk-|sk_live_|rk_live_|gsk_|xai-|pplx-|hf_|npm_|gh[pousr]_)[A-Za-z0-9]{20,}",
+    r"(?-u:\b)(?:github_pat_|glpat-|xox[abeprs]-|xapp-|AIza)[A-Za-z0-9_-]{20,}",
+    r"(?-u:\b)(?:AKIA|ASIA)[A-Z0-9]{16}(?-u:\b)",
+    r"(?-u:\b)eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}",
+    r"[0-9]{8,10}:AA[A-Za-z0-9_-]{33}",
+    r"-----BEGIN [A-Z ]*PRIVATE KEY-----[A-Za-z0-9+/=\\ \r\n]+-----END [A-Z ]*PRIVATE KEY-----",
+];
+
+/// Cheap to clone. The pattern is compiled on first use, which most commands never reach.
+#[derive(Clone, Default)]
+pub struct Redactor(Arc<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    secrets: Vec<String>,
+    known_only: bool,
+    pattern: OnceLock<Regex>,
+}
+
+impl Redactor {
+    /// Masks these secrets and anything shaped like a key.
+    pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
+        Self::build(secrets, false)
+    }
+
+    /// Masks these secrets alone, for evidence in which a made-up key may be the point of a case.
+    pub fn known_only(secrets: impl IntoIterator<Item = String>) -> Self {
+        Self::build(secrets, true)
+    }
+
+    fn build(secrets: impl IntoIterator<Item = String>, known_only: bool) -> Self {
+        let mut secrets: Vec<_> = secrets.into_iter().collect();
+        secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
+        // Where one secret starts another, the longer must match first.
+        secrets.sort_by_key(|secret| Reverse(secret.len()));
+        Self(Arc::new(Inner {
+            secrets,
+            known_only,
+            pattern: OnceLock::new(),
+        }))
+    }
+
+    pub fn bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        let Inner {
+            secrets,
+            known_only,
+            pattern,
+        } = &*self.0;
+        if *known_only && secrets.is_empty() {
+            return Cow::Borrowed(bytes);
+        }
+        let pattern = pattern.get_or_init(|| {
+            let shapes = KEY_SHAPES
+                .iter()
+                .filter(|_| !known_only)
+                .map(ToString::to_string);
+            let known = secrets.iter().map(|secret| regex::escape(secret));
+            Regex::new(&known.chain(shapes).collect::<Vec<_>>().join("|"))
+                .expect("escaped literals and fixed shapes are a valid pattern")
+        });
+        pattern.replace_all(bytes, MASK.as_bytes())
+    }
+
+    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.bytes(text.as_bytes()) {
+            Cow::Borrowed(_) => Cow::Borrowed(text),
+            Cow::Owned(masked) => Cow::Owned(String::from_utf8_lossy(&masked).into_owned()),
+        }
+    }
+
+    /// Masks every string and key of `value`.
+    pub fn json(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => {
+                if let Cow::Owned(masked) = self.text(text) {
+                    *text = masked;
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
+            Value::Object(fields) => {
+                for (key, mut item) in std::mem::take(fields) {
+                    self.json(&mut item);
+                    fields.insert(self.text(&key).into_owned(), item);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl fmt::Debug for Redactor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Redactor")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn known_secrets_and_key_shapes_are_masked() {
+        let redactor = Redactor::new(["hunter2-one".into(), "hunter2-one.two".into(), "a".into()]);
+        let shaped = format!("sk-or-v1-{}", "0f".repeat(32));
+        let mut value = json!({"hunter2-one": ["a hunter2-one.two", format!("é {shaped} é")]});
+        redactor.json(&mut value);
+        assert_eq!(
+            value,
+            json!({"[REDACTED]": ["a [REDACTED]", "é [REDACTED] é"]})
+        );
+        assert_eq!(Redactor::known_only([]).text(&shaped), shaped);
+    }
+
+    #[test]
+    fn ordinary_text_is_left_alone() {
+        let text = "task-management-and-planning-notes-2027 risk-or-reward-in-a-very-long-name";
+        assert_eq!(Redactor::default().text(text), text);
+    }
+}

@@ -1,0 +1,5 @@
+//! Workspaces held in memory.
+
+mod tree;
+
+pub use tree::{Entry, Tree};
