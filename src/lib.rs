@@ -5,6 +5,7 @@
 pub mod digest;
 pub mod evidence;
 pub mod files;
+pub mod guidelines;
 pub mod id;
 pub mod redact;
 pub mod workspace;

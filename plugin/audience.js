@@ -1,0 +1,62 @@
+// Decides who is on the other side of a turn. What cannot be shown to be the owner is not.
+
+/** @typedef {import("./types.js").HookContext} HookContext */
+/** @typedef {import("./types.js").OpenClawConfig} OpenClawConfig */
+/** @typedef {import("./types.js").Settings} Settings */
+/** @typedef {{channel?: string, senderId?: string, isGroup?: boolean}} Sender */
+
+const BACKGROUND_TRIGGERS = new Set(["heartbeat", "memory", "cron"]);
+
+/** OpenClaw's name for its own surfaces: Control UI, terminal and RPC. They need the gateway's token. */
+export const OPERATOR_CHANNEL = "webchat";
+
+/**
+ * Background runs and sub-agents neither get nor teach rules.
+ * @param {HookContext} ctx
+ * @param {Settings} settings
+ */
+export function isIgnored({ trigger = "", sessionKey = "" }, settings) {
+  const key = sessionKey.toLowerCase();
+  const parts = ["subagent:", ...settings.ignoreSessions];
+  return BACKGROUND_TRIGGERS.has(trigger) || parts.some((part) => key.includes(part.toLowerCase()));
+}
+
+/** @param {string} [sessionKey] */
+export function isGroupKey(sessionKey = "") {
+  return /^(?:agent:[^:]+:)?.+:(?:group|channel):/.test(sessionKey);
+}
+
+/**
+ * The senders that a turn's own context names. 2026.4.15 names one only in some session keys.
+ * @param {HookContext} ctx
+ * @returns {Sender}
+ */
+export function senderOf({ channel, messageProvider, senderId, sessionKey = "" }) {
+  const peer = /:(?:direct|dm):([^:]+)/.exec(sessionKey)?.[1];
+  return { channel: channel ?? messageProvider, senderId: senderId ?? peer };
+}
+
+/**
+ * Follows OpenClaw's `commands.ownerAllowFrom`. Without any listed owner, the only sender that a
+ * channel admits is its owner. A `*` makes nobody an owner.
+ * @param {Sender} sender
+ * @param {Settings} settings
+ * @param {OpenClawConfig} [config]
+ */
+export function isOwner({ channel = OPERATOR_CHANNEL, senderId }, settings, config) {
+  if (channel === OPERATOR_CHANNEL) return true;
+  if (!senderId) return false;
+  const listed = [...settings.owners, ...(config?.commands?.ownerAllowFrom ?? [])];
+  const admitted = config?.channels?.[channel]?.allowFrom ?? [];
+  const owners = listed.length || admitted.length !== 1 ? listed : admitted;
+  const names = [senderId, `${channel}:${senderId}`, `${channel}:user:${senderId}`];
+  return owners.some((owner) => names.some((name) => name.toLowerCase() === `${owner}`.toLowerCase()));
+}
+
+/**
+ * Another session or OpenClaw itself wrote the message, as when a sub-agent reports back.
+ * @param {{kind?: string}} [provenance]
+ */
+export function isRelayed(provenance) {
+  return (provenance?.kind ?? "external_user") !== "external_user";
+}

@@ -1,0 +1,148 @@
+//! Guideline files: a Markdown list with one rule a bullet, or SCOPE's JSON.
+
+mod markdown;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub use markdown::{Bullet, bullets};
+
+use super::{
+    DEFAULT_AGENT,
+    rule::{self, Agents, Domains, GENERAL, Rule, Source},
+};
+use crate::files::read_text;
+
+/// Far more than any prompt can use.
+const LARGEST_FILE: u64 = 4 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("{}: cannot read the guidelines: {cause}\nhelp: check the path, and save the file as UTF-8", .file.display())]
+    Unreadable { file: PathBuf, cause: io::Error },
+    #[error("{}:{line}: {problem}\nhelp: {help}", .file.display())]
+    Invalid {
+        file: PathBuf,
+        line: usize,
+        problem: String,
+        help: &'static str,
+    },
+}
+
+/// What a guideline file holds.
+#[derive(Debug)]
+pub enum Contents {
+    Markdown(Vec<Bullet>),
+    Scope(Agents),
+}
+
+/// A file that was read, and holds at least one rule.
+#[derive(Debug)]
+pub struct GuidelineFile {
+    path: PathBuf,
+    pub contents: Contents,
+}
+
+impl GuidelineFile {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let unreadable = |cause| FileError::Unreadable {
+            file: path.to_owned(),
+            cause,
+        };
+        if path.metadata().map_err(unreadable)?.len() > LARGEST_FILE {
+            let problem = format!("the file is over {} MiB", LARGEST_FILE >> 20);
+            return Err(invalid(path, 1, problem, "keep only the rules in it"));
+        }
+        Self::parse(path, &read_text(path).map_err(unreadable)?)
+    }
+
+    /// `path` only names the text in errors.
+    pub fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
+        let is_json =
+            text.trim_start().starts_with('{') || path.extension().is_some_and(|ext| ext == "json");
+        let contents = if is_json {
+            Contents::Scope(rule::parse_agents(text).map_err(|error| {
+                let help = r#"SCOPE's JSON is {"agent": {"domain": [{"rule": "…"}]}}"#;
+                invalid(path, error.line().max(1), error.to_string(), help)
+            })?)
+        } else {
+            Contents::Markdown(markdown_rules(path, text)?)
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            contents,
+        })
+    }
+
+    /// One agent's rules by domain. Of several agents, that is the plugin's default one.
+    pub fn domains(&self) -> Result<Domains, FileError> {
+        let agents = match &self.contents {
+            Contents::Markdown(bullets) => {
+                let rules = bullets.iter().map(|b| Rule::new(&b.text, Source::Imported));
+                return Ok(Domains::from([(GENERAL.to_owned(), rules.collect())]));
+            }
+            Contents::Scope(agents) => agents,
+        };
+        let has_rules = |domains: &&Arc<Domains>| domains.values().any(|rules| !rules.is_empty());
+        let named: Vec<_> = agents.iter().filter(|(_, d)| has_rules(d)).collect();
+        match (
+            named.as_slice(),
+            agents.get(DEFAULT_AGENT).filter(has_rules),
+        ) {
+            (&[(_, domains)], _) | (_, Some(domains)) => Ok(Domains::clone(domains)),
+            ([], _) => Err(no_rules(&self.path, 1)),
+            (several, _) => {
+                let names: Vec<_> = several.iter().map(|(name, _)| name).collect();
+                let problem = format!("the file has rules for several agents: {names:?}");
+                let help = "keep one, as `clawlab guidelines export --agent NAME` does";
+                Err(invalid(&self.path, 1, problem, help))
+            }
+        }
+    }
+
+    /// The rules' texts in the file's order.
+    pub fn texts(&self) -> Result<Vec<String>, FileError> {
+        let rules = self.domains()?.into_values().flatten();
+        let texts = rules.map(|rule| rule.text.trim().to_owned());
+        let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+        if texts.is_empty() {
+            return Err(no_rules(&self.path, 1));
+        }
+        Ok(texts)
+    }
+}
+
+fn markdown_rules(path: &Path, text: &str) -> Result<Vec<Bullet>, FileError> {
+    let list = markdown::scan(text);
+    if let Some((line, what)) = list.unclosed {
+        let problem = format!("this {what} is never closed, so it would hide the rules after it");
+        return Err(invalid(path, line, problem, "close it or remove it"));
+    }
+    if list.bullets.is_empty() {
+        return Err(no_rules(path, list.prose.first().copied().unwrap_or(1)));
+    }
+    for line in list.prose.iter().filter(|&&n| n > list.bullets[0].line) {
+        let file = path.display();
+        tracing::warn!("{file}:{line}: left out, since it is not a \"- \" bullet");
+    }
+    Ok(list.bullets)
+}
+
+fn no_rules(path: &Path, line: usize) -> FileError {
+    let help = "start each rule with a dash, as in `- Back up a file before changing it.`";
+    invalid(path, line, "the file holds no rule".to_owned(), help)
+}
+
+fn invalid(path: &Path, line: usize, problem: String, help: &'static str) -> FileError {
+    FileError::Invalid {
+        file: path.to_owned(),
+        line,
+        problem,
+        help,
+    }
+}

@@ -1,0 +1,96 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::guidelines::render;
+
+fn texts(name: &str, text: &str) -> Result<Vec<String>, String> {
+    let file = GuidelineFile::parse(Path::new(name), text);
+    file.and_then(|file| file.texts())
+        .map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_way_to_type_a_list_gives_the_same_rules() {
+    for text in [
+        "- Be brief.\n- Écris « oui ».",
+        "* Be brief.  \n\n\n+\tÉcris « oui ».\n-\n",
+        "  1. Be brief.\n  2) Écris « oui ».",
+        "•Be brief.\n–\u{a0}Écris « oui ».",
+        "-Be brief.\n -  Écris « oui ».",
+        "# House rules\nPlease:\n- Be brief.\n## More\n- Écris « oui ».\n---\n\nA footer.",
+        "---\ntags:\n- no rule\n---\n- Be brief. <!-- id: 1 -->\n<!--\n- off\n-->\n- Écris « oui ».",
+        "---\n- Be brief.\n---\n- Écris « oui ».",
+    ] {
+        assert_eq!(
+            texts("a.md", text).unwrap(),
+            ["Be brief.", "Écris « oui »."],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn wrapped_nested_and_fenced_lines_stay_with_their_rule() {
+    let text = "- Back up\nfirst:\n  - copy\n    - check\n\n  then edit.\n\
+                - Run\n```sh\n# all\n- x\n```\n- Keep `<!--` marks, and\n  -v too.";
+    assert_eq!(
+        texts("a.md", text).unwrap(),
+        [
+            "Back up\nfirst:\n- copy\n  - check\nthen edit.",
+            "Run\n```sh\n# all\n- x\n```",
+            "Keep `<!--` marks, and\n-v too."
+        ]
+    );
+}
+
+#[test]
+fn a_file_saved_on_windows_reads_like_a_clean_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("règles de la maison.md");
+    std::fs::write(&path, "\u{feff}- One\r\n  more\r\n- Two\r\n").unwrap();
+    let file = GuidelineFile::read(&path).unwrap();
+    assert_eq!(file.texts().unwrap(), ["One\nmore", "Two"]);
+}
+
+#[test]
+fn scope_json_keeps_its_order_and_unknown_domains() {
+    let json = r#"{"idle": {}, "bot": {"safety": [{"rule": "B\nb", "extra": 1, "source_task_id": null}],
+        "general": [{"rule": "A", "confidence": 1, "added_timestamp": ""}]}}"#;
+    assert_eq!(texts("rules.txt", json).unwrap(), ["B\nb", "A"]);
+}
+
+#[test]
+fn an_error_names_the_file_and_the_line() {
+    let two = r#"{"a": {"x": [{"rule": "A"}]}, "b": {"x": [{"rule": "B"}]}}"#;
+    for (name, text, start) in [
+        ("a.md", "", "a.md:1: the file holds no rule"),
+        ("a.md", "# T\n\nBe brief.", "a.md:3: the file holds no rule"),
+        ("a.md", "- A\n<!-- x\n- B", "a.md:2: this comment is never"),
+        ("a.md", "- A\n\n```\n- B", "a.md:3: this code block is"),
+        (
+            "a.json",
+            "{\"a\":\n{\"x\": [{}]}}",
+            "a.json:2: missing field",
+        ),
+        ("a.json", "{}", "a.json:1: the file holds no rule"),
+        ("a.json", two, "a.json:1: the file has rules for several"),
+    ] {
+        let error = texts(name, text).unwrap_err();
+        assert!(error.starts_with(start), "{error}");
+        assert!(error.contains("\nhelp: "), "{error}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn a_rendered_block_reads_back(
+        rules in prop::collection::vec("[a-zé][a-z #*-]{0,12}[a-z](\n(- |# |1\\. )?[a-z]{1,8}){0,2}", 1..6),
+    ) {
+        prop_assert_eq!(texts("a.md", &render(&rules)).unwrap(), rules);
+    }
+
+    #[test]
+    fn no_text_gives_a_blank_rule(text in "[-*•é1.#`<!> \t\n]{0,60}") {
+        prop_assert!(bullets(&text).iter().all(|bullet| !bullet.text.trim().is_empty()));
+    }
+}
