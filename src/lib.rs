@@ -2,6 +2,7 @@
 //!
 //! Data moves one way: config → plan → run → store → grade → compare → report.
 
+pub mod config;
 pub mod digest;
 pub mod evidence;
 pub mod files;

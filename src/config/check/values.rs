@@ -1,0 +1,252 @@
+//! The values inside a check that have a syntax of their own, each validated as it is read.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use globset::{GlobBuilder, GlobMatcher};
+use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json_path::JsonPath;
+
+use crate::workspace::Tree;
+
+/// Where the workspace and the home folder are in a trial's container.
+const WORKSPACE: &str = "/work/workspace/";
+const HOME: &str = "/home/node/";
+
+/// A path in a trial's container: relative to the workspace, or absolute.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct FilePath(String);
+
+impl FilePath {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_outside(&self) -> bool {
+        self.0.starts_with('/')
+    }
+
+    pub(super) fn into_workspace(self) -> Self {
+        Self(self.0.trim_start_matches('/').to_owned())
+    }
+}
+
+impl TryFrom<String> for FilePath {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        let path = written
+            .strip_prefix("~/")
+            .map_or(written.clone(), |rest| HOME.to_owned() + rest);
+        let path = path.strip_prefix(WORKSPACE).unwrap_or(&path);
+        let root = if path.starts_with('/') { "/" } else { "" };
+        match Tree::normalize(path) {
+            Some(path) => Ok(Self(root.to_owned() + &path)),
+            None => Err(format!(
+                "invalid path `{written}`\nhelp: name a file without `..`, as in `notes/today.md`"
+            )),
+        }
+    }
+}
+
+impl fmt::Display for FilePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// A glob over workspace paths: `*` stays within a folder and `**` crosses folders.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
+pub struct Glob {
+    glob: globset::Glob,
+    matcher: Arc<OnceLock<GlobMatcher>>,
+}
+
+impl Glob {
+    pub fn is_match(&self, path: &str) -> bool {
+        self.matcher
+            .get_or_init(|| self.glob.compile_matcher())
+            .is_match(path)
+    }
+}
+
+impl TryFrom<String> for Glob {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        let path = FilePath::try_from(written.clone())?;
+        if path.is_outside() {
+            return Err(format!(
+                "invalid glob `{written}`\nhelp: make it relative to the workspace"
+            ));
+        }
+        let below = if written.ends_with('/') { "/**" } else { "" };
+        let glob = GlobBuilder::new(&format!("{path}{below}"))
+            .literal_separator(true)
+            .build();
+        let glob = glob.map_err(|error| format!("invalid glob `{written}`: {}", error.kind()))?;
+        Ok(Self {
+            glob,
+            matcher: Arc::default(),
+        })
+    }
+}
+
+impl From<Glob> for String {
+    fn from(glob: Glob) -> Self {
+        glob.to_string()
+    }
+}
+
+impl fmt::Display for Glob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.glob.fmt(f)
+    }
+}
+
+/// A regular expression without lookaround, in which `^` and `$` match at each line.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
+pub struct Pattern {
+    source: String,
+    // Parsing finds the mistakes. Compiling costs far more, and most commands never match.
+    compiled: Arc<OnceLock<Result<Regex, regex::Error>>>,
+}
+
+impl Pattern {
+    /// Fails only for an expression whose automaton would pass 100 MB.
+    pub fn regex(&self) -> Result<&Regex, regex::Error> {
+        let compile = || {
+            RegexBuilder::new(&self.source)
+                .multi_line(true)
+                .size_limit(100 << 20)
+                .build()
+        };
+        self.compiled
+            .get_or_init(compile)
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.source
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(source: String) -> Result<Self, String> {
+        let reason = match regex_syntax::parse(&source) {
+            Ok(_) => {
+                return Ok(Self {
+                    source,
+                    compiled: Arc::default(),
+                });
+            }
+            Err(regex_syntax::Error::Parse(error)) => error.kind().to_string(),
+            Err(regex_syntax::Error::Translate(error)) => error.kind().to_string(),
+            Err(error) => error.to_string(),
+        };
+        Err(format!("invalid regular expression `{source}`: {reason}"))
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> Self {
+        pattern.source
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "/{}/", self.source)
+    }
+}
+
+/// A JSON path (RFC 9535), such as `$.items[0].name`.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
+pub struct Query {
+    source: String,
+    path: JsonPath,
+}
+
+impl Query {
+    pub fn select<'a>(&self, document: &'a Value) -> Vec<&'a Value> {
+        self.path.query(document).all()
+    }
+}
+
+impl TryFrom<String> for Query {
+    type Error = String;
+
+    fn try_from(source: String) -> Result<Self, String> {
+        match JsonPath::parse(&source) {
+            Ok(path) => Ok(Self { source, path }),
+            Err(error) => Err(format!(
+                "invalid JSON path `{source}`: {error}\nhelp: write one like `$.items[0].name`"
+            )),
+        }
+    }
+}
+
+impl From<Query> for String {
+    fn from(query: Query) -> Self {
+        query.source
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.source)
+    }
+}
+
+/// A JSON Schema. Its `$ref`s can point only inside it.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(try_from = "Value", into = "Value")]
+#[schemars(with = "Value")]
+pub struct Schema {
+    source: Value,
+    validator: Arc<jsonschema::Validator>,
+}
+
+impl Schema {
+    /// The first way in which `document` breaks the schema.
+    pub fn violation(&self, document: &Value) -> Option<String> {
+        let error = self.validator.validate(document).err()?;
+        Some(format!("{error} at `${}`", error.instance_path()))
+    }
+}
+
+impl TryFrom<Value> for Schema {
+    type Error = String;
+
+    fn try_from(source: Value) -> Result<Self, String> {
+        match jsonschema::options()
+            .should_validate_formats(true)
+            .build(&source)
+        {
+            Ok(validator) => Ok(Self {
+                source,
+                validator: Arc::new(validator),
+            }),
+            Err(error) => Err(format!("invalid JSON Schema: {error}")),
+        }
+    }
+}
+
+impl From<Schema> for Value {
+    fn from(schema: Schema) -> Self {
+        schema.source
+    }
+}
