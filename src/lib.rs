@@ -3,10 +3,12 @@
 //! Data moves one way: config → plan → run → store → grade → compare → report.
 
 pub mod config;
+pub mod cli;
 pub mod digest;
 pub mod evidence;
 pub mod files;
 pub mod guidelines;
 pub mod id;
 pub mod redact;
+pub mod terminal;
 pub mod workspace;

@@ -1,0 +1,93 @@
+//! The command line. Each command is one file with its `Args` and their `run`; this one lists them.
+
+mod exit;
+mod process;
+
+use std::{io, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use tracing::Level;
+
+pub use exit::{Exit, Failure, Result};
+pub use process::{block_on, note, on_interrupt, print};
+
+/// Did this change make my OpenClaw agent better?
+#[derive(Debug, Parser)]
+#[command(name = "clawlab", version, max_term_width = 100)]
+pub struct Cli {
+    /// How much to say on stderr
+    #[arg(
+        long,
+        global = true,
+        ignore_case = true,
+        value_name = "LEVEL",
+        default_value = "info"
+    )]
+    #[arg(display_order = 900)]
+    log_level: LogLevel,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> Result {
+        match self {}
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum LogLevel {
+    Debug,
+    Info,
+    Warning,
+    Error,
+    Critical,
+}
+
+impl From<LogLevel> for Level {
+    fn from(level: LogLevel) -> Self {
+        match level {
+            LogLevel::Debug => Self::DEBUG,
+            LogLevel::Info => Self::INFO,
+            LogLevel::Warning => Self::WARN,
+            LogLevel::Error | LogLevel::Critical => Self::ERROR,
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    start_log(cli.log_level.into());
+    let result = match cli.command {
+        Some(command) => command.run(),
+        None => print(Cli::command().render_help()).map(|()| Exit::Success),
+    };
+    result.unwrap_or_else(Failure::report).into()
+}
+
+/// Only clawlab's own events are logged: its libraries' may hold requests, and so keys.
+fn start_log(level: Level) {
+    use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+    let lines = fmt::layer()
+        .without_time()
+        .with_target(false)
+        .with_writer(io::stderr);
+    tracing_subscriber::registry()
+        .with(lines)
+        .with(Targets::new().with_target("clawlab", level))
+        .init();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_commands_are_well_formed() {
+        Cli::command().debug_assert();
+    }
+}

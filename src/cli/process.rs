@@ -1,0 +1,56 @@
+//! What commands share of the process: its two streams, its signals and an async runtime.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use super::{Exit, Failure, Result};
+
+/// Writes a result and a line end to stdout. A reader that has left, as `head` does, is no error.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match writeln!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::incomplete(
+            format!("cannot write to stdout: {error}"),
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it survives a closed stream.
+pub fn note(text: impl Display) {
+    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Runs the async part of a command. Commands that have none start no threads.
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Runtime::new().map_err(Failure::incomplete)?;
+    runtime.block_on(work)
+}
+
+/// A token that Ctrl-C or SIGTERM cancels. A second signal ends the process at
+/// once. Call it inside [`block_on`].
+pub fn on_interrupt() -> Result<CancellationToken> {
+    let listen = |kind| signal(kind).map_err(Failure::incomplete);
+    let mut interrupt = listen(SignalKind::interrupt())?;
+    let mut terminate = listen(SignalKind::terminate())?;
+    let token = CancellationToken::new();
+    let cancel = token.clone();
+    tokio::spawn(async move {
+        loop {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+            }
+            if cancel.is_cancelled() {
+                std::process::exit(Exit::Interrupted as i32);
+            }
+            cancel.cancel();
+        }
+    });
+    Ok(token)
+}

@@ -1,0 +1,3 @@
+//! The real binary, without an engine.
+
+mod usage;

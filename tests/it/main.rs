@@ -1,0 +1,3 @@
+//! The integration tests: `cli` drives the real binary, and `containers` needs an engine.
+
+mod cli;
