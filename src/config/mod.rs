@@ -1,0 +1,3 @@
+//! The files that users write.
+
+pub mod check;
