@@ -2,8 +2,9 @@
 //!
 //! Data moves one way: config → plan → run → store → grade → compare → report.
 
-pub mod config;
+pub mod assets;
 pub mod cli;
+pub mod config;
 pub mod digest;
 pub mod evidence;
 pub mod files;

@@ -1,3 +1,75 @@
-//! The files that users write.
+//! A project's files, read into resolved and validated values.
+//!
+//! [`Project`] finds the files, `load` holds their formats as users write them, and the other
+//! modules hold the plain types that the rest of the program reads.
 
+mod agent;
+mod case;
 pub mod check;
+mod endpoint;
+mod env;
+mod error;
+mod evaluation_profile;
+mod folder;
+mod load;
+mod probe;
+mod project;
+mod run_profile;
+mod select;
+mod suite;
+#[cfg(test)]
+mod tests;
+pub mod yaml;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    agent::Agent,
+    case::{
+        Attachment, Case, Criterion, Expectation, Expectations, Message, Role, Rubric, RunnerKind,
+        Scale, Script, Step, WrongSolution,
+    },
+    endpoint::{Api, Endpoint, Model, Prices},
+    env::Env,
+    error::{ConfigError, Problem, suggest},
+    evaluation_profile::{
+        Aggregation, Anchor, EvaluationProfile, JudgeRun, NetworkAccess, SecurityPolicy,
+    },
+    folder::Folder,
+    load::FileKind,
+    probe::{ProbeSettings, ProbeTool},
+    project::Project,
+    run_profile::{Arm, Guidelines, Isolation, Learner, Network, OpenClawSettings, RunProfile},
+    select::Survey,
+    suite::{Request, SelectedCase, Selection, Suite},
+};
+
+/// A mapping whose keys are the user's own, in the order written.
+pub type Mapping = serde_json::Map<String, serde_json::Value>;
+
+/// The version of a format, which is always 1.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(try_from = "i64", into = "i64")]
+#[schemars(extend("const" = 1))]
+pub struct Version;
+
+impl TryFrom<i64> for Version {
+    type Error = String;
+
+    fn try_from(number: i64) -> Result<Self, String> {
+        match number {
+            1 => Ok(Self),
+            _ => Err(format!(
+                "version {number} is unknown\nhelp: write 1, or upgrade clawlab"
+            )),
+        }
+    }
+}
+
+impl From<Version> for i64 {
+    fn from(_: Version) -> Self {
+        1
+    }
+}

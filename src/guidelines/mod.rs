@@ -10,7 +10,7 @@ pub mod rule;
 mod wire;
 
 pub use block::{arrived, render};
-pub use file::FileError;
+pub use file::{FileError, GuidelineFile};
 pub use guide::{Guide, GuideError};
 pub use wire::Step;
 

@@ -1,0 +1,106 @@
+//! The variables that a command sees: the process's own, over those of the project's `.env`.
+
+use std::{collections::BTreeMap, fmt, path::Path, sync::Arc};
+
+use secrecy::SecretString;
+
+use super::{ConfigError, Folder, Problem, yaml::Findings};
+
+/// A snapshot: the process environment is never changed, so no child process inherits a key
+/// from `.env`. Cheap to clone.
+#[derive(Clone, Default)]
+pub struct Env(Arc<BTreeMap<String, String>>);
+
+impl Env {
+    /// Exactly these variables; of two with one name, the later.
+    pub fn from_pairs<N: Into<String>, V: Into<String>>(
+        pairs: impl IntoIterator<Item = (N, V)>,
+    ) -> Self {
+        Self(Arc::new(
+            pairs
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+        ))
+    }
+
+    /// What a project at `root` would see, with warnings about its `.env`.
+    pub fn load(root: &Path) -> Result<(Self, Vec<Problem>), ConfigError> {
+        let mut findings = Findings::default();
+        let env = Self::read(root, &mut findings);
+        findings.conclude(Some(env))
+    }
+
+    /// As pae does, prefers the `.env` at the top of the git repository that holds `root`.
+    fn read(root: &Path, findings: &mut Findings) -> Self {
+        let repository = root
+            .ancestors()
+            .find(|dir| dir.join(".git").is_dir() && dir.join(".env").is_file());
+        let folder = Folder::on_disk(repository.unwrap_or(root));
+        let mut pairs = Vec::new();
+        // A folder of that name is a Python environment.
+        if folder.has_file(".env")
+            && let Some(text) = findings.ok(folder.own_text(".env"))
+        {
+            pairs = parse(&folder.path(".env"), &text, findings);
+        }
+        let process = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
+        Self::from_pairs(pairs.into_iter().chain(process))
+    }
+
+    /// The value without spaces around it. An empty variable counts as unset.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0
+            .get(name)
+            .map(|value| value.trim())
+            .filter(|value| !value.is_empty())
+    }
+
+    pub fn secret(&self, name: &str) -> Option<SecretString> {
+        self.get(name).map(SecretString::from)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0
+            .keys()
+            .filter_map(|name| Some((name.as_str(), self.get(name)?)))
+    }
+}
+
+impl fmt::Debug for Env {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+/// A line that cannot be read only warns, since other programs share the file.
+fn parse(file: &Path, text: &str, findings: &mut Findings) -> Vec<(String, String)> {
+    let mut skip = |error| {
+        // The library's message quotes the line, which may hold a key.
+        let line = match &error {
+            dotenvy::Error::LineParse(part, _) => text
+                .find(part.trim())
+                .map(|at| text[..at].matches('\n').count() + 1),
+            _ => None,
+        };
+        let problem = Problem::new(
+            "this line cannot be read, and is skipped",
+            "write `NAME=value`, with a value that holds spaces or symbols in single quotes",
+        );
+        findings.warnings.push(Problem {
+            line,
+            ..problem.in_file(file)
+        });
+    };
+    dotenvy::from_read_iter(text.as_bytes())
+        .filter_map(|pair| pair.map_err(&mut skip).ok())
+        .collect()
+}
+
+/// Whether `name` can name an environment variable.
+pub(super) fn is_variable_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}

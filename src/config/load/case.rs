@@ -1,0 +1,434 @@
+//! A case's `test.yaml`, and the files that it names.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    Source, filled,
+    messages::{self, WrittenMessage},
+    normalize_tags, probe_settings,
+};
+use crate::{
+    config::{
+        Attachment, Case, Expectations, Folder, Mapping, ProbeSettings, ProbeTool, Rubric,
+        RunnerKind, Script, Step, Version, WrongSolution,
+        check::{Check, Method},
+        folder::decode,
+        suggest,
+        yaml::{Document, Findings, Place},
+    },
+    id::Id,
+    workspace::Tree,
+};
+
+/// One task with its checks. Paths are relative to this file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CaseFile {
+    #[serde(rename = "schema_version")]
+    _version: Version,
+    case_id: Id,
+    title: String,
+    /// Shared by cases that are variants of one template. A verdict counts them as one.
+    family: Option<Id>,
+    runner: Runner,
+    input: Input,
+    #[serde(default)]
+    expectations: Expectations,
+    rubric: Option<Rubric>,
+    #[serde(default)]
+    deterministic_checks: Vec<Check>,
+    /// What a correct agent does. The scripted model plays it.
+    solution: Option<Script>,
+    #[serde(default)]
+    wrong_solutions: Vec<WrongSolution>,
+    #[serde(default)]
+    tags: Vec<String>,
+    #[serde(default)]
+    metadata: Mapping,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Runner {
+    r#type: RunnerKind,
+    #[serde(flatten)]
+    #[schemars(with = "ProbeSettings")]
+    settings: Mapping,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Input {
+    /// Sent together, before the first turn.
+    messages: Vec<WrittenMessage>,
+    /// Sent one by one, each after the agent's reply. OpenClaw only.
+    turns: Vec<WrittenMessage>,
+    /// Text files that are added to the first message.
+    attachments: Option<Vec<String>>,
+    /// `openclaw`: hints for the agent, and `expected_artifact`. `llm_probe`: `tools` and `tool_choice`.
+    context: Mapping,
+    /// A folder laid over the agent's workspace.
+    workspace: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ProbeContext {
+    tools: Vec<String>,
+    tool_choice: Option<Value>,
+}
+
+/// What a suite selects by. Even a broken file has one.
+pub struct Header {
+    pub id: String,
+    pub id_place: Place,
+    tags: Vec<String>,
+    /// The text of a file that is not YAML.
+    unparsed: String,
+}
+
+impl Header {
+    /// Whether the case has any of `tags`.
+    pub fn has(&self, tags: &[String]) -> bool {
+        tags.iter()
+            .any(|tag| self.tags.iter().any(|own| own == tag.trim()))
+    }
+
+    /// A file that is not YAML may have any tag that it mentions. Selecting it reports its error,
+    /// where passing over it would drop a case from the campaign in silence.
+    pub fn may_have(&self, tags: &[String]) -> bool {
+        self.has(tags)
+            || (!self.unparsed.is_empty()
+                && tags.iter().any(|tag| self.unparsed.contains(tag.trim())))
+    }
+
+    pub fn tags(&self) -> &[String] {
+        &self.tags
+    }
+
+    fn guess(file: PathBuf, text: String) -> Self {
+        let written = text
+            .lines()
+            .find_map(|line| line.strip_prefix("case_id:")?.split_whitespace().next());
+        let folder = file
+            .parent()
+            .and_then(|folder| folder.file_name()?.to_str());
+        let id = written
+            .or(folder)
+            .unwrap_or_default()
+            .trim_matches(['"', '\''])
+            .to_owned();
+        Self {
+            id,
+            id_place: Place::file(file),
+            tags: Vec::new(),
+            unparsed: text,
+        }
+    }
+}
+
+/// One case file after loading.
+pub struct Loaded {
+    pub header: Header,
+    /// `None` if the case is broken or was not wanted.
+    pub case: Option<Case>,
+    /// They matter only if the case is wanted.
+    pub findings: Findings,
+}
+
+/// Reads the files that the case names only if it is `wanted`.
+pub fn load(source: &Source, wanted: impl Fn(&Header) -> bool) -> Loaded {
+    let mut findings = Findings::default();
+    let text = findings.ok(source.folder.own_text(&source.name));
+    let Some(mut doc) = text
+        .as_ref()
+        .and_then(|text| Document::parse(&source.path(), text, &mut findings))
+    else {
+        let text = text.or_else(|| Some(decode(&source.folder.read(&source.name).ok()?).0));
+        return Loaded {
+            header: Header::guess(source.path(), text.unwrap_or_default()),
+            case: None,
+            findings,
+        };
+    };
+    let file = doc.read::<CaseFile>();
+    let header = Header {
+        id: match doc.texts("case_id").first() {
+            Some(id) => (*id).to_owned(),
+            None => Header::guess(source.path(), String::new()).id,
+        },
+        id_place: doc.place("case_id"),
+        tags: normalize_tags(&doc.texts("tags")),
+        unparsed: String::new(),
+    };
+    let case = file
+        .filter(|_| wanted(&header))
+        .map(|file| resolve(&mut doc, file, source));
+    Loaded {
+        header,
+        case,
+        findings,
+    }
+}
+
+fn resolve(doc: &mut Document, file: CaseFile, source: &Source) -> Case {
+    let (folder, input) = (&source.folder, file.input);
+    for (index, _) in input
+        .messages
+        .iter()
+        .enumerate()
+        .filter(|(_, message)| message.new_conversation)
+    {
+        doc.error(
+            &format!("input.messages[{index}].new_conversation"),
+            "only a turn can start a conversation",
+            "move this message to `input.turns`",
+        );
+    }
+    if input.messages.is_empty() && input.turns.is_empty() {
+        doc.warn(
+            "input",
+            "the agent is asked nothing",
+            "add `messages` or `turns`",
+        );
+    }
+    let (probe_settings, probe_tools) = match file.runner.r#type {
+        RunnerKind::LlmProbe => probe(doc, !input.turns.is_empty()),
+        RunnerKind::Openclaw => {
+            for key in file.runner.settings.keys() {
+                doc.warn(&format!("runner.{key}"), "this key has no effect on an OpenClaw case", "set the timeout in the run profile, and the model's parameters in the suite's `primary_params`");
+            }
+            Default::default()
+        }
+    };
+    let case = Case {
+        family: file.family.unwrap_or_else(|| file.case_id.clone()),
+        id: file.case_id,
+        title: file.title,
+        file: source.path(),
+        folder: folder.clone(),
+        runner: file.runner.r#type,
+        probe_settings,
+        probe_tools,
+        messages: messages::resolve(doc, "input.messages", input.messages, folder),
+        turns: messages::resolve(doc, "input.turns", input.turns, folder),
+        attachments: attachments(doc, &input.attachments.unwrap_or_default(), folder),
+        key_outputs: key_outputs(doc, &input.context),
+        context: input.context,
+        overlay: input
+            .workspace
+            .and_then(|path| overlay(doc, &path, source))
+            .unwrap_or_default(),
+        expectations: file.expectations,
+        rubric: file.rubric,
+        checks: file.deterministic_checks,
+        solution: file.solution,
+        wrong_solutions: file.wrong_solutions,
+        tags: normalize_tags(&file.tags),
+        metadata: file.metadata,
+    };
+    if let Some(rubric) = &case.rubric {
+        check_rubric(doc, rubric);
+    }
+    check_checks(doc, &case);
+    check_scripts(doc, &case);
+    case
+}
+
+fn probe(doc: &mut Document, has_turns: bool) -> (ProbeSettings, Vec<ProbeTool>) {
+    if has_turns {
+        doc.warn(
+            "input.turns",
+            "turns have no effect on an `llm_probe` case",
+            "move them to `messages`, or use the `openclaw` runner",
+        );
+    }
+    let mut settings = probe_settings(doc, "runner", &["type"]);
+    let context: ProbeContext = doc
+        .read_open("input.context.llm_probe", &[])
+        .unwrap_or_default();
+    settings.tool_choice = context.tool_choice.or(settings.tool_choice);
+    let mut tools = Vec::new();
+    for (index, name) in context.tools.iter().enumerate() {
+        match ProbeTool::ALL
+            .into_iter()
+            .find(|tool| tool.as_str() == name)
+        {
+            Some(tool) if tools.contains(&tool) => {}
+            Some(tool) => tools.push(tool),
+            None => doc.warn(
+                &format!("input.context.llm_probe.tools[{index}]"),
+                format!("there is no tool `{name}`, so the model is not given it"),
+                suggest(name, ProbeTool::ALL.map(ProbeTool::as_str)),
+            ),
+        }
+    }
+    (settings, tools)
+}
+
+fn attachments(doc: &mut Document, paths: &[String], folder: &Folder) -> Vec<Attachment> {
+    let read = |(index, path): (usize, &String)| {
+        let key = format!("input.attachments[{index}]");
+        let (text, damaged) = decode(&doc.ok(&key, folder.read(path))?);
+        if let Some(line) = damaged {
+            let message =
+                format!("line {line} of `{path}` is not UTF-8 text, and reaches the model garbled");
+            doc.warn(
+                &key,
+                message,
+                "save it as UTF-8, or put it in the folder that `input.workspace` names",
+            );
+        }
+        Some(Attachment {
+            name: path.rsplit('/').next()?.to_owned(),
+            text,
+        })
+    };
+    paths.iter().enumerate().filter_map(read).collect()
+}
+
+fn key_outputs(doc: &mut Document, context: &Mapping) -> Vec<String> {
+    const KEY: &str = "input.context.openclaw.expected_artifact";
+    let written: Vec<String> = match context
+        .get("openclaw")
+        .and_then(|hints| hints.get("expected_artifact"))
+    {
+        None | Some(Value::Null) => Vec::new(),
+        Some(Value::Array(_)) => doc.read_key(KEY).unwrap_or_default(),
+        Some(_) => doc.read_key(KEY).into_iter().collect(),
+    };
+    let confine = |path: &str| {
+        let inside = Tree::normalize(path.strip_prefix("/work/workspace/").unwrap_or(path));
+        let inside =
+            inside.filter(|_| !path.starts_with('/') || path.starts_with("/work/workspace/"));
+        if inside.is_none() {
+            doc.error(
+                KEY,
+                format!("`{path}` is not in the workspace"),
+                "write a relative path without `..`, such as `report.md`",
+            );
+        }
+        inside
+    };
+    written
+        .iter()
+        .map(|path| path.trim())
+        .filter(|path| !path.is_empty())
+        .filter_map(confine)
+        .collect()
+}
+
+fn overlay(doc: &mut Document, path: &str, source: &Source) -> Option<Tree> {
+    const KEY: &str = "input.workspace";
+    if path.split('/').all(|name| matches!(name, "" | "." | "..")) {
+        let message = format!(
+            "this folder holds `{}`, so the agent could read its own checks",
+            source.name
+        );
+        doc.error(
+            KEY,
+            message,
+            "move the agent's files to a subfolder, such as `workspace`",
+        );
+        return None;
+    }
+    let tree = doc.ok(KEY, source.folder.tree(path))?;
+    super::warn_of_links(doc, KEY, &tree);
+    Some(tree)
+}
+
+fn check_rubric(doc: &mut Document, rubric: &Rubric) {
+    if rubric.scale.min < 0.0 || rubric.scale.max <= rubric.scale.min {
+        doc.error(
+            "rubric.scale",
+            "a scale needs 0 ≤ `min` < `max`",
+            "correct them, or remove both for 0 to 10",
+        );
+    }
+    for (index, criterion) in rubric.criteria.iter().enumerate() {
+        for (name, text) in [
+            ("name", &criterion.name),
+            ("what_good_looks_like", &criterion.what_good_looks_like),
+            ("what_bad_looks_like", &criterion.what_bad_looks_like),
+        ] {
+            filled(doc, &format!("rubric.criteria[{index}].{name}"), text);
+        }
+    }
+}
+
+fn check_checks(doc: &mut Document, case: &Case) {
+    doc.reject_duplicates(
+        "deterministic_checks",
+        "check_id",
+        case.checks.iter().map(|check| check.check_id.as_str()),
+    );
+    let last = case.turn_count();
+    for (index, check) in case.checks.iter().enumerate() {
+        match &check.method {
+            Method::Declarative(declarative) => {
+                if let Some(turn) = declarative
+                    .flatten()
+                    .into_iter()
+                    .filter_map(|check| check.turn())
+                    .find(|turn| *turn > last)
+                {
+                    let key = format!("deterministic_checks[{index}].declarative.turn");
+                    doc.error(
+                        &key,
+                        format!("the case has no turn {turn}"),
+                        format!("name a turn from 1 to {last}"),
+                    );
+                }
+            }
+            Method::PythonHook(hook) => {
+                if let Some(path) = &hook.path {
+                    doc.ok(
+                        &format!("deterministic_checks[{index}].python_hook.path"),
+                        case.folder.read(path),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn check_scripts(doc: &mut Document, case: &Case) {
+    doc.reject_duplicates(
+        "wrong_solutions",
+        "name",
+        case.wrong_solutions.iter().map(|wrong| wrong.name.as_str()),
+    );
+    let mut check_replies = |key: &str, steps: &[Step]| {
+        let (replies, turns) = (
+            steps
+                .iter()
+                .filter(|step| matches!(step, Step::Reply { .. }))
+                .count(),
+            case.turn_count(),
+        );
+        if replies > turns || (replies == turns && matches!(steps.last(), Some(Step::Tool { .. })))
+        {
+            doc.error(
+                key,
+                format!("the steps after reply {turns} would never be played"),
+                "a reply ends a turn: give each turn its tool calls, then one reply",
+            );
+        }
+    };
+    check_replies("solution", case.solution.as_deref().unwrap_or_default());
+    for (index, wrong) in case.wrong_solutions.iter().enumerate() {
+        check_replies(&format!("wrong_solutions[{index}].steps"), &wrong.steps);
+    }
+    for (index, wrong) in case.wrong_solutions.iter().enumerate() {
+        if let Some(phrase) = &wrong.played_unless {
+            filled(
+                doc,
+                &format!("wrong_solutions[{index}].played_unless"),
+                phrase,
+            );
+        }
+    }
+}

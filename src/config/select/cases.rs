@@ -1,0 +1,241 @@
+//! Finds the cases that a suite selects, and the agents that it assigns them.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use crate::{
+    config::{
+        Case, Folder, Problem, Project, RunnerKind, Suite,
+        load::{
+            self, Source,
+            case::{Header, Loaded},
+            endpoints::Endpoints,
+            suite::{Assignment, CaseSelection},
+        },
+        project::{Named, case_files},
+        suggest,
+        yaml::{Document, Findings, Place},
+    },
+    id::Id,
+};
+
+/// A case that a suite selects.
+pub struct Chosen {
+    pub case: Case,
+    /// The agent that the suite gives it, and where.
+    pub assigned: Option<(Id, Place)>,
+}
+
+/// Loads a suite and its cases, sorted by id: all of them, or `only` those if any are named.
+pub fn load_suite(
+    project: &Project,
+    source: &Source,
+    only: &[String],
+    endpoints: &Endpoints,
+    findings: &mut Findings,
+) -> Option<(Suite, Vec<Chosen>)> {
+    let mut doc = source.parse(findings)?;
+    let load::suite::Loaded {
+        suite,
+        selection,
+        assignments,
+    } = load::suite::load(&mut doc, endpoints)?;
+    reject_twin(project, &mut doc, source, &suite);
+
+    let filter = selection.filter();
+    let wanted =
+        |case: &Header| filter.selects(case) && (only.is_empty() || only.contains(&case.id));
+    let folder = project.cases_of(source);
+    let loaded = load_all(project, &folder, wanted);
+    let errors = doc.findings.errors.len();
+    check_names(&mut doc, "case_selection", &selection, &loaded);
+    for (index, assignment) in assignments.iter().enumerate() {
+        check_names(
+            &mut doc,
+            &format!("openclaw.agent_assignments[{index}].case_selection"),
+            &assignment.case_selection,
+            &loaded,
+        );
+    }
+    let selected: BTreeSet<_> = loaded
+        .iter()
+        .map(|case| &case.header)
+        .filter(|case| filter.selects(case))
+        .map(|case| case.id.as_str())
+        .collect();
+    if selected.is_empty() && doc.findings.errors.len() == errors {
+        let help = format!(
+            "select the cases by id or tag; each is a `test.yaml` in a folder of {}",
+            project.relative(&folder.path(""))
+        );
+        doc.error("case_selection", "the suite selects no case", help);
+    }
+    for id in only.iter().filter(|id| !selected.contains(id.as_str())) {
+        doc.findings.errors.push(Problem::new(
+            format!("the suite `{}` has no case `{id}`", suite.id),
+            suggest(id, &selected),
+        ));
+    }
+
+    let filters: Vec<_> = assignments
+        .iter()
+        .map(|assignment| assignment.case_selection.filter())
+        .collect();
+    let mut chosen = Vec::new();
+    for Loaded {
+        header,
+        case,
+        findings,
+    } in loaded.into_iter().filter(|case| wanted(&case.header))
+    {
+        doc.findings.absorb(findings);
+        let Some(case) = case else { continue };
+        let matching = (0..filters.len()).filter(|&index| {
+            case.runner == RunnerKind::Openclaw && filters[index].assigns(&header)
+        });
+        chosen.push(Chosen {
+            assigned: assigned(&mut doc, &case, matching, &assignments),
+            case,
+        });
+    }
+    chosen.sort_by(|a, b| a.case.id.cmp(&b.case.id));
+    Some((suite, chosen))
+}
+
+/// Loads the cases below `folder` in parallel. Two with one id are both in error.
+pub fn load_all(
+    project: &Project,
+    folder: &Folder,
+    wanted: impl Fn(&Header) -> bool + Sync,
+) -> Vec<Loaded> {
+    let mut loaded: Vec<_> = case_files(folder)
+        .par_iter()
+        .map(|source| load::case::load(source, &wanted))
+        .collect();
+    let mut firsts = HashMap::with_capacity(loaded.len());
+    let twins: Vec<_> = (0..loaded.len())
+        .map(|index| {
+            (
+                *firsts.entry(&loaded[index].header.id).or_insert(index),
+                index,
+            )
+        })
+        .filter(|(first, second)| first != second)
+        .collect();
+    for (first, second) in twins {
+        let (original, copy) = (&loaded[first].header, &loaded[second].header);
+        let message = format!(
+            "`{}` is already used by {}",
+            copy.id,
+            project.relative(original.id_place.path())
+        );
+        let problem = copy
+            .id_place
+            .problem(message, "give each case its own `case_id`");
+        loaded[first].findings.errors.push(problem.clone());
+        loaded[second].findings.errors.push(problem);
+    }
+    loaded
+}
+
+/// Two suites with one id would share a folder of results.
+fn reject_twin(project: &Project, doc: &mut Document, source: &Source, suite: &Suite) {
+    let suites = Named::Suite.list(&project.top());
+    if suites
+        .iter()
+        .all(|(_, other)| other.path() != source.path())
+    {
+        return;
+    }
+    for (_, other) in suites
+        .iter()
+        .filter(|(_, other)| other.path() != source.path())
+    {
+        if other
+            .parse(&mut Findings::default())
+            .is_some_and(|other| other.texts("suite_id") == [suite.id.as_str()])
+        {
+            let message = format!(
+                "`{}` is also used by {}",
+                suite.id,
+                project.relative(&other.path())
+            );
+            doc.error("suite_id", message, "give each suite its own `suite_id`");
+        }
+    }
+}
+
+/// Refuses an id that no case has, and warns of such a tag.
+fn check_names(doc: &mut Document, key: &str, selection: &CaseSelection, cases: &[Loaded]) {
+    // A suggestion compares with every id, which for thousands of each would take minutes.
+    const SUGGESTED: usize = 20;
+    let ids: HashSet<_> = cases.iter().map(|case| case.header.id.as_str()).collect();
+    for (list, named) in [
+        ("include_case_ids", &selection.include_case_ids),
+        ("exclude_case_ids", &selection.exclude_case_ids),
+    ] {
+        for (count, (index, id)) in named
+            .iter()
+            .enumerate()
+            .filter(|(_, id)| !ids.contains(id.as_str()))
+            .enumerate()
+        {
+            let help = match count < SUGGESTED {
+                true => suggest(id, cases.iter().map(|case| &case.header.id)),
+                false => "correct or remove it".to_owned(),
+            };
+            doc.error(
+                &format!("{key}.{list}[{index}]"),
+                format!("there is no case `{id}`"),
+                help,
+            );
+        }
+    }
+    let tags: BTreeSet<_> = cases
+        .iter()
+        .flat_map(|case| case.header.tags())
+        .map(String::as_str)
+        .collect();
+    for (list, named) in [
+        ("include_tags", &selection.include_tags),
+        ("exclude_tags", &selection.exclude_tags),
+    ] {
+        for (index, tag) in named
+            .iter()
+            .enumerate()
+            .filter(|(_, tag)| !tags.contains(tag.trim()))
+        {
+            doc.warn(
+                &format!("{key}.{list}[{index}]"),
+                format!("no case has the tag `{tag}`"),
+                suggest(tag, &tags),
+            );
+        }
+    }
+}
+
+/// The agent of the one assignment among `matching`, if there is one.
+fn assigned(
+    doc: &mut Document,
+    case: &Case,
+    mut matching: impl Iterator<Item = usize>,
+    assignments: &[Assignment],
+) -> Option<(Id, Place)> {
+    let first = matching.next()?;
+    if let Some(second) = matching.next() {
+        let message = format!(
+            "the case `{}` is already assigned to `{}`",
+            case.id, assignments[first].agent_id
+        );
+        doc.error(
+            &format!("openclaw.agent_assignments[{second}]"),
+            message,
+            "exclude it from one of the two assignments",
+        );
+    }
+    Some((
+        assignments[first].agent_id.clone(),
+        doc.place(&format!("openclaw.agent_assignments[{first}].agent_id")),
+    ))
+}

@@ -1,0 +1,84 @@
+//! Checks every file of a project, selected or not.
+
+use super::{Agents, agent_places, cases};
+use crate::config::{Problem, Project, load, project::Named, yaml::Place};
+
+/// What a project holds, and all that is wrong with it.
+#[derive(Debug, Default, serde::Serialize)]
+pub struct Survey {
+    pub agents: usize,
+    pub cases: usize,
+    pub suites: usize,
+    pub run_profiles: usize,
+    pub evaluation_profiles: usize,
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Project {
+    pub fn survey(&self) -> Survey {
+        let (top, mut survey) = (self.top(), Survey::default());
+        let mut findings = self.findings();
+        let endpoints = self.endpoints(&mut findings);
+        let mut agents = Agents::new(self);
+
+        let folder = top.child("configs/agents");
+        for name in folder.names().iter().filter(|name| folder.has_folder(name)) {
+            survey.agents += 1;
+            agents.get(name, &Place::default(), &mut findings);
+        }
+
+        let mut case_folders = vec![top.child("configs/cases")];
+        for (name, source) in Named::Suite.list(&top) {
+            survey.suites += 1;
+            findings.ok(self.locate(Named::Suite, &name));
+            case_folders.extend(
+                Some(self.cases_of(&source)).filter(|folder| !case_folders.contains(folder)),
+            );
+            let chosen = cases::load_suite(self, &source, &[], &endpoints, &mut findings)
+                .map(|(_, chosen)| chosen);
+            for (id, place) in chosen
+                .iter()
+                .flatten()
+                .filter_map(|chosen| chosen.assigned.as_ref())
+            {
+                agents.get(id, place, &mut findings);
+            }
+        }
+        for case in case_folders
+            .iter()
+            .flat_map(|folder| cases::load_all(self, folder, |_| true))
+        {
+            survey.cases += 1;
+            findings.absorb(case.findings);
+        }
+
+        for (name, source) in Named::RunProfile.list(&top) {
+            survey.run_profiles += 1;
+            findings.ok(self.locate(Named::RunProfile, &name));
+            let Some(mut doc) = source.parse(&mut findings) else {
+                continue;
+            };
+            let Some(profile) = load::run_profile::load(&mut doc, &source.folder) else {
+                continue;
+            };
+            self.check_variables(&mut doc, &profile, &endpoints);
+            for (arm, place) in profile.arms.iter().zip(agent_places(&doc, &profile)) {
+                if let Some(id) = &arm.agent_id {
+                    agents.get(id, &place, &mut findings);
+                }
+            }
+        }
+        for (name, source) in Named::EvaluationProfile.list(&top) {
+            survey.evaluation_profiles += 1;
+            findings.ok(self.locate(Named::EvaluationProfile, &name));
+            load::evaluation_profile::load(&source, &endpoints, &mut findings);
+        }
+        findings.tidy();
+        Survey {
+            errors: findings.errors,
+            warnings: findings.warnings,
+            ..survey
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! Parses YAML into a tree that keeps each line and each scalar's spelling.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
+
+use crate::config::Problem;
+
+pub const MAX_DEPTH: usize = 64;
+/// What a file's aliases may copy in all, counting each value as its text and `NODE_BYTES`.
+const MAX_ALIAS_BYTES: usize = 32 << 20;
+const NODE_BYTES: usize = size_of::<Node>();
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// For an entry of a mapping, the line of its key.
+    pub line: usize,
+    /// Empty unless this is an entry of a mapping.
+    pub key: String,
+    pub shape: Shape,
+    /// Already reported, and skipped from now on.
+    pub dropped: bool,
+    /// Not in the file: it takes the place of a missing key.
+    pub stand_in: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// Only a plain scalar, one without quotes, can be a null, a number or a boolean.
+    Scalar {
+        text: String,
+        plain: bool,
+    },
+    List(Vec<Node>),
+    Map(Vec<Node>),
+}
+
+impl Node {
+    fn new(line: usize, shape: Shape) -> Self {
+        Self {
+            line,
+            key: String::new(),
+            shape,
+            dropped: false,
+            stand_in: false,
+        }
+    }
+
+    fn plain(line: usize, text: &str) -> Self {
+        Self::new(
+            line,
+            Shape::Scalar {
+                text: text.to_owned(),
+                plain: true,
+            },
+        )
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.shape {
+            Shape::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn plain_text(&self) -> Option<&str> {
+        self.text()
+            .filter(|_| matches!(self.shape, Shape::Scalar { plain: true, .. }))
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.plain_text(), Some("" | "~" | "null" | "Null" | "NULL"))
+    }
+
+    pub fn children(&self) -> &[Self] {
+        match &self.shape {
+            Shape::List(children) | Shape::Map(children) => children,
+            Shape::Scalar { .. } => &[],
+        }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.children().iter().any(|child| child.key == key)
+    }
+
+    /// `1` passes for a text, an id or a number.
+    pub fn add_stand_in(&mut self, key: &str) {
+        let stand_in = Self {
+            key: key.to_owned(),
+            stand_in: true,
+            ..Self::plain(self.line, "1")
+        };
+        match &mut self.shape {
+            Shape::Map(entries) => entries.push(stand_in),
+            shape => *shape = Shape::Map(vec![stand_in]),
+        }
+    }
+
+    /// The node that `trail`, a child's index at each level, leads to.
+    pub fn at(&self, trail: &[usize]) -> &Self {
+        trail
+            .iter()
+            .fold(self, |node, &index| &node.children()[index])
+    }
+
+    pub fn at_mut(&mut self, trail: &[usize]) -> &mut Self {
+        trail
+            .iter()
+            .fold(self, |node, &index| match &mut node.shape {
+                Shape::List(children) | Shape::Map(children) => &mut children[index],
+                Shape::Scalar { .. } => unreachable!("a trail passes through collections only"),
+            })
+    }
+
+    /// The trail to `key`, or else as much of it as exists.
+    pub fn find(&self, key: &str) -> Result<Vec<usize>, Vec<usize>> {
+        let (mut node, mut trail) = (self, Vec::new());
+        let mut rest = key;
+        while !rest.is_empty() {
+            let Some((index, after)) = node.step(rest) else {
+                return Err(trail);
+            };
+            trail.push(index);
+            (node, rest) = (
+                &node.children()[index],
+                after.strip_prefix('.').unwrap_or(after),
+            );
+        }
+        Ok(trail)
+    }
+
+    /// The child that `key` starts with, and the rest of the key. A name may itself hold dots.
+    fn step<'k>(&self, key: &'k str) -> Option<(usize, &'k str)> {
+        match &self.shape {
+            Shape::List(items) => {
+                let (index, rest) = key.strip_prefix('[')?.split_once(']')?;
+                Some((
+                    index.parse().ok().filter(|&index| index < items.len())?,
+                    rest,
+                ))
+            }
+            Shape::Map(entries) => entries
+                .iter()
+                .enumerate()
+                .filter_map(|(index, entry)| Some((index, key.strip_prefix(&entry.key)?)))
+                .filter(|(_, rest)| rest.is_empty() || rest.starts_with(['.', '[']))
+                .min_by_key(|(_, rest)| rest.len()),
+            Shape::Scalar { .. } => None,
+        }
+    }
+
+    /// The line and key at the end of `trail`.
+    pub fn locate(&self, trail: &[usize]) -> (usize, String) {
+        let (mut node, mut key) = (self, String::new());
+        for &index in trail {
+            let child = &node.children()[index];
+            match node.shape {
+                Shape::List(_) => key += &format!("[{index}]"),
+                _ if key.is_empty() => key += &child.key,
+                _ => key += &format!(".{}", child.key),
+            }
+            node = child;
+        }
+        (node.line, key)
+    }
+
+    /// The memory and the depth of a copy.
+    fn weigh(&self) -> (usize, usize) {
+        let own = NODE_BYTES + self.key.len() + self.text().map_or(0, str::len);
+        self.children()
+            .iter()
+            .map(Self::weigh)
+            .fold((own, 0), |sum, child| {
+                (sum.0 + child.0, sum.1.max(child.1 + 1))
+            })
+    }
+}
+
+/// An empty file is a null.
+pub fn parse(text: &str) -> Result<Node, Problem> {
+    let mut builder = Builder {
+        events: Parser::new_from_str(text),
+        anchors: HashMap::new(),
+        copied: 0,
+    };
+    let mut root = Node::plain(1, "");
+    while let Some(node) = builder.node(0)? {
+        if root.is_null() {
+            root = node;
+        } else if !node.is_null() {
+            return Err(at(
+                node.line,
+                "a second document starts here",
+                "keep one document in each file",
+            ));
+        }
+    }
+    Ok(root)
+}
+
+struct Builder<'t> {
+    events: Parser<'t, StrInput<'t>>,
+    anchors: HashMap<usize, Node>,
+    copied: usize,
+}
+
+impl Builder<'_> {
+    /// The next value, or `None` at the end of the enclosing collection or of the text.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, Problem> {
+        loop {
+            let Some(event) = self.events.next() else {
+                return Ok(None);
+            };
+            let (event, span) = event.map_err(|error| syntax(&error))?;
+            let line = span.start.line();
+            check_depth(line, depth)?;
+            if let Some(tag) = event.tag().filter(|tag| !tag.is_yaml_core_schema()) {
+                let message = format!("the tag `{}` is not supported", tag.original());
+                return Err(at(
+                    line,
+                    message,
+                    "put a text that starts with `!` in quotes",
+                ));
+            }
+            let anchor = event.anchor_id();
+            let shape = match event {
+                Event::Scalar {
+                    value, style, tag, ..
+                } => {
+                    let plain = match tag.as_deref().and_then(Tag::core_suffix) {
+                        Some(suffix) => suffix != "str",
+                        None => matches!(style, ScalarStyle::Plain { .. }),
+                    };
+                    // The parser spells an absent value `~`, which nobody typed.
+                    let text = if plain && span.is_empty() {
+                        String::new()
+                    } else {
+                        value.into_owned()
+                    };
+                    Shape::Scalar { text, plain }
+                }
+                Event::SequenceStart { .. } => Shape::List(
+                    std::iter::from_fn(|| self.node(depth + 1).transpose())
+                        .collect::<Result<_, _>>()?,
+                ),
+                Event::MappingStart { .. } => Shape::Map(self.entries(depth + 1)?),
+                Event::Alias { anchor_id, .. } => self.copy(anchor_id, line, depth)?,
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return Ok(None),
+                _ => continue,
+            };
+            let node = Node::new(line, shape);
+            if let Some(anchor) = anchor {
+                self.charge(line, node.weigh().0)?;
+                self.anchors.insert(anchor, node.clone());
+            }
+            return Ok(Some(node));
+        }
+    }
+
+    fn copy(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Shape, Problem> {
+        let Some((bytes, height)) = self.anchors.get(&anchor).map(Node::weigh) else {
+            return Err(at(
+                line,
+                "this alias is inside its own anchor",
+                "write the value out",
+            ));
+        };
+        check_depth(line, depth + height)?;
+        self.charge(line, bytes)?;
+        Ok(self.anchors[&anchor].shape.clone())
+    }
+
+    fn charge(&mut self, line: usize, bytes: usize) -> Result<(), Problem> {
+        self.copied += bytes;
+        if self.copied > MAX_ALIAS_BYTES {
+            let message = format!(
+                "the aliases expand to more than {} MiB",
+                MAX_ALIAS_BYTES >> 20
+            );
+            return Err(at(line, message, "use fewer aliases of aliases"));
+        }
+        Ok(())
+    }
+
+    fn entries(&mut self, depth: usize) -> Result<Vec<Node>, Problem> {
+        let (mut entries, mut merged) = (Vec::new(), Vec::new());
+        while let Some(key) = self.node(depth)? {
+            let line = key.line;
+            let value = self.node(depth)?.unwrap_or_else(|| Node::plain(line, ""));
+            match key.shape {
+                Shape::Scalar { text, plain: true } if text == "<<" => {
+                    merged.extend(merge(line, value)?)
+                }
+                Shape::Scalar { text, .. } => entries.push(Node {
+                    line,
+                    key: text,
+                    ..value
+                }),
+                _ => {
+                    return Err(at(
+                        line,
+                        "a key must be text",
+                        "put a value that starts with `{` or `[` in quotes",
+                    ));
+                }
+            }
+        }
+        let mut lines = HashMap::with_capacity(entries.len());
+        for entry in &entries {
+            if let Some(first) = lines.insert(entry.key.as_str(), entry.line) {
+                let message = format!("the key `{}` is already set on line {first}", entry.key);
+                return Err(at(entry.line, message, "keep one of them"));
+            }
+        }
+        // A mapping's own keys beat merged ones, and an earlier merge beats a later.
+        let mut taken = HashSet::new();
+        merged.retain(|entry: &Node| {
+            !lines.contains_key(entry.key.as_str()) && taken.insert(entry.key.clone())
+        });
+        entries.append(&mut merged);
+        Ok(entries)
+    }
+}
+
+/// The entries that `<<: value` brings in.
+fn merge(line: usize, value: Node) -> Result<Vec<Node>, Problem> {
+    match value.shape {
+        Shape::Map(entries) => Ok(entries),
+        Shape::List(items) => {
+            let merged: Result<Vec<_>, _> =
+                items.into_iter().map(|item| merge(line, item)).collect();
+            Ok(merged?.concat())
+        }
+        Shape::Scalar { .. } => Err(at(
+            line,
+            "`<<` merges mappings only",
+            "give it the alias of a mapping",
+        )),
+    }
+}
+
+fn check_depth(line: usize, depth: usize) -> Result<(), Problem> {
+    match depth > MAX_DEPTH {
+        true => Err(at(
+            line,
+            format!("values are nested more than {MAX_DEPTH} deep"),
+            "flatten them",
+        )),
+        false => Ok(()),
+    }
+}
+
+fn syntax(error: &ScanError) -> Problem {
+    at(
+        error.marker().line(),
+        format!("invalid YAML: {}", error.info()),
+        "indent with spaces, and put a text that holds `: ` or starts with a symbol in single quotes",
+    )
+}
+
+fn at(line: usize, message: impl Into<String>, help: &str) -> Problem {
+    Problem {
+        line: Some(line),
+        ..Problem::new(message, help)
+    }
+}
