@@ -10,6 +10,7 @@ pub mod evidence;
 pub mod files;
 pub mod guidelines;
 pub mod id;
+pub mod model;
 pub mod redact;
 pub mod terminal;
 pub mod workspace;

@@ -1,3 +1,5 @@
 //! The integration tests: `cli` drives the real binary, and `containers` needs an engine.
 
 mod cli;
+mod model;
+mod support;

@@ -1,0 +1,25 @@
+//! Every model call: the agent's through the [`proxy`], and the judge's, learner's and probe's
+//! through [`Client::chat`]. They share one transport, so they retry, fail and are charged alike.
+
+mod chat;
+mod client;
+mod cost;
+mod fault;
+mod pause;
+pub mod proxy;
+mod scripted;
+mod transport;
+mod wire;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use chat::{ChatMessage, ChatReply, ChatRequest, ReplySchema, ToolCall, ToolSpec};
+pub use client::Client;
+pub use cost::Meter;
+pub use fault::{Fault, FaultKind};
+pub use scripted::Play;
+
+/// The state behind these locks is counts and lists that stay valid if a holder panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,232 @@
+//! One attempt at one request: send it, read all of the answer, and say whether it is a reply.
+//!
+//! A stream is held until it is whole. Nobody watches a benchmark type, and a reply that has not
+//! been passed on can be asked for again when the provider cuts it short.
+
+use std::{error::Error, iter, time::Duration};
+
+use bytes::Bytes;
+use jiff::{Timestamp, fmt::rfc2822};
+use reqwest::{RequestBuilder, Response, header::HeaderMap};
+use serde_json::Value;
+use tokio::time::{Instant, timeout_at};
+
+use super::{
+    ChatReply, FaultKind,
+    fault::{classify, explanation, implied_status},
+    pause::Watch,
+    wire::Dialect,
+};
+use crate::evidence::Usage;
+
+const MAX_REPLY_BYTES: usize = 128 << 20;
+/// A stream that keeps talking is still given up at some point.
+const LONGEST_ATTEMPT: Duration = Duration::from_secs(3600);
+
+/// A reply, and the bytes in which it came.
+#[derive(Debug)]
+pub struct Received {
+    pub reply: ChatReply,
+    pub bytes: Bytes,
+    pub streamed: bool,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub kind: FaultKind,
+    /// What the provider did, to follow its name in a sentence.
+    pub what: String,
+    pub retry_after: Option<Duration>,
+}
+
+impl Failure {
+    fn new(kind: FaultKind, what: String) -> Self {
+        Self {
+            kind,
+            what,
+            retry_after: None,
+        }
+    }
+
+    fn stalled(silence: Duration) -> Self {
+        Self::new(
+            FaultKind::Stalled,
+            format!(
+                "stalled (the limit is {} s of silence)",
+                silence.as_secs_f64()
+            ),
+        )
+    }
+
+    fn broken(what: &str, error: reqwest::Error) -> Self {
+        let error = error.without_url();
+        let causes = iter::successors(Some(&error as &dyn Error), |&error| error.source());
+        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+        let kind = if error.is_builder() {
+            FaultKind::Rejected
+        } else {
+            FaultKind::Unavailable
+        };
+        Self::new(kind, format!("{what}: {cause}"))
+    }
+}
+
+pub struct Attempt {
+    pub outcome: Result<Received, Failure>,
+    /// What the provider said it used, which a failed attempt may have said too.
+    pub usage: Option<Usage>,
+}
+
+/// `silence` is how long the provider may go without sending anything of substance.
+pub async fn attempt(
+    request: RequestBuilder,
+    dialect: Dialect,
+    silence: Duration,
+    watch: &Watch<'_>,
+) -> Attempt {
+    let silence = silence.min(LONGEST_ATTEMPT);
+    let started = Instant::now();
+    let failed = |failure| Attempt {
+        outcome: Err(failure),
+        usage: None,
+    };
+    let mut response = match timeout_at(started + silence, request.send()).await {
+        Ok(Ok(response)) => response,
+        Ok(Err(error)) => return failed(Failure::broken("could not be reached", error)),
+        Err(_) => return failed(Failure::stalled(silence)),
+    };
+    let mut body = Vec::new();
+    let ending = read_body(&mut response, &mut body, started, silence, watch).await;
+    let retry_after = retry_after(response.headers());
+    if !response.status().is_success() {
+        let (status, text) = (response.status().as_u16(), String::from_utf8_lossy(&body));
+        let document = serde_json::from_str::<Value>(&text).unwrap_or_else(|_| text.trim().into());
+        let what = format!(
+            "answered {status}: {}",
+            explanation(document.get("error").unwrap_or(&document))
+        );
+        return failed(Failure {
+            kind: classify(status, &text),
+            what,
+            retry_after,
+        });
+    }
+    let reading = dialect.read_reply(&body);
+    let outcome = match (reading.error, ending) {
+        (Some(error), _) => Err(Failure {
+            kind: classify(implied_status(&error), &error.to_string()),
+            what: format!("sent an error in place of a reply: {}", explanation(&error)),
+            retry_after,
+        }),
+        // A whole reply with its bill is not paid for twice because the connection ended badly.
+        (None, Err(failure)) if !reading.whole || reading.usage.is_none() => Err(failure),
+        _ if reading.whole => Ok(Received {
+            reply: reading.reply,
+            bytes: body.into(),
+            streamed: reading.streamed,
+        }),
+        _ => Err(Failure::new(
+            FaultKind::Unavailable,
+            "sent a reply that is cut short or unreadable".to_owned(),
+        )),
+    };
+    Attempt {
+        outcome,
+        usage: reading.usage,
+    }
+}
+
+async fn read_body(
+    response: &mut Response,
+    body: &mut Vec<u8>,
+    started: Instant,
+    silence: Duration,
+    watch: &Watch<'_>,
+) -> Result<(), Failure> {
+    let mut deadline = started + silence;
+    loop {
+        let chunk = timeout_at(deadline, response.chunk())
+            .await
+            .map_err(|_| Failure::stalled(silence))?;
+        let Some(chunk) = chunk.map_err(|error| Failure::broken("cut its reply short", error))?
+        else {
+            return Ok(());
+        };
+        if body.len() + chunk.len() > MAX_REPLY_BYTES {
+            let what = format!("sent a reply of more than {} MiB", MAX_REPLY_BYTES >> 20);
+            return Err(Failure::new(FaultKind::Rejected, what));
+        }
+        if has_substance(&chunk) {
+            watch.heard();
+            deadline = (Instant::now() + silence).min(started + LONGEST_ATTEMPT);
+        }
+        body.extend_from_slice(&chunk);
+    }
+}
+
+/// OpenRouter sends comments and blanks, and Anthropic pings, however stuck the model is.
+fn has_substance(chunk: &[u8]) -> bool {
+    chunk
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii)
+        .any(|line| {
+            let ping = line.starts_with(b"data:") && line.ends_with(br#""ping"}"#);
+            !(line.is_empty() || line.starts_with(b":") || line.starts_with(b"event:") || ping)
+        })
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name| headers.get(name)?.to_str().ok().map(str::trim);
+    let seconds =
+        |text: &str, unit: f64| Duration::try_from_secs_f64(text.parse::<f64>().ok()? * unit).ok();
+    if let Some(wait) = header("retry-after-ms").and_then(|text| seconds(text, 1e-3)) {
+        return Some(wait);
+    }
+    let text = header("retry-after")?;
+    seconds(text, 1.0).or_else(|| {
+        let date = rfc2822::parse(text).ok()?.timestamp();
+        Some(
+            date.duration_since(Timestamp::now())
+                .try_into()
+                .unwrap_or_default(),
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_seconds_milliseconds_or_a_date() {
+        let wait = |name: &str, value: &str| {
+            retry_after(&HeaderMap::from_iter([(
+                name.parse().unwrap(),
+                value.parse().unwrap(),
+            )]))
+        };
+        assert_eq!(wait("retry-after", "7"), Some(Duration::from_secs(7)));
+        assert_eq!(
+            wait("retry-after-ms", "250"),
+            Some(Duration::from_millis(250))
+        );
+        assert_eq!(
+            wait("retry-after", "Wed, 21 Oct 2015 07:28:00 GMT"),
+            Some(Duration::ZERO)
+        );
+        assert!(wait("retry-after", "Fri, 01 Jan 2100 00:00:00 GMT").unwrap() > LONGEST_ATTEMPT);
+        for nonsense in ["soon", "-1", "NaN", "1e400"] {
+            assert_eq!(wait("retry-after", nonsense), None);
+        }
+    }
+
+    #[test]
+    fn keep_alives_are_silence() {
+        assert!(!has_substance(b": OPENROUTER PROCESSING\n\n"));
+        assert!(!has_substance(b"\n         \n"));
+        assert!(!has_substance(
+            b"event: ping\ndata: {\"type\": \"ping\"}\n\n"
+        ));
+        assert!(has_substance(b": hello\n\ndata: {\"choices\": []}\n\n"));
+    }
+}

@@ -1,0 +1,201 @@
+//! The two wire formats, each in both directions: clawlab is a client to providers and a
+//! provider to OpenClaw.
+
+mod anthropic;
+mod openai;
+#[cfg(test)]
+mod tests;
+
+use std::convert::Infallible;
+
+use futures_util::{FutureExt, StreamExt, stream};
+use serde_json::{Map, Value};
+use sse_stream::SseByteStream;
+
+use super::{ChatMessage, ChatReply, ChatRequest, ToolCall};
+use crate::{
+    config::{Api, Endpoint, Model},
+    evidence::{Role, Usage},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    OpenAi,
+    Anthropic,
+}
+
+/// What a request shows the model.
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    pub messages: Vec<ChatMessage>,
+    pub tools: Vec<String>,
+}
+
+impl Prompt {
+    pub fn texts(&self, role: Role) -> impl DoubleEndedIterator<Item = &str> {
+        let messages = self
+            .messages
+            .iter()
+            .filter(move |message| message.role == role);
+        messages.map(|message| message.text.as_str())
+    }
+
+    pub fn offers(&self, tool: &str) -> bool {
+        self.tools.iter().any(|name| name == tool)
+    }
+}
+
+/// What the body of a 200 holds, which is not always a reply.
+#[derive(Debug, Default)]
+pub struct Reading {
+    pub reply: ChatReply,
+    pub usage: Option<Usage>,
+    pub error: Option<Value>,
+    /// Whether the reply came to its end.
+    pub whole: bool,
+    pub streamed: bool,
+    /// The stream's index of each of `reply.tool_calls`.
+    slots: Vec<Option<u64>>,
+    /// Anthropic reports usage in two events.
+    raw_usage: Map<String, Value>,
+}
+
+impl Reading {
+    fn open_call(&mut self, index: Option<u64>) -> &mut ToolCall {
+        self.slots.push(index);
+        self.reply.tool_calls.push_mut(ToolCall::default())
+    }
+
+    fn note(&mut self, field: &str, value: &Value) {
+        if value.is_string() {
+            self.reply.provider.insert(field.to_owned(), value.clone());
+        }
+    }
+}
+
+impl Dialect {
+    pub fn of(endpoint: &Endpoint) -> Self {
+        match endpoint.api {
+            Api::Anthropic => Self::Anthropic,
+            Api::Openai | Api::Openrouter | Api::Scripted => Self::OpenAi,
+        }
+    }
+
+    /// What follows an endpoint's URL.
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::OpenAi => "/chat/completions",
+            Self::Anthropic => "/v1/messages",
+        }
+    }
+
+    pub fn write_request(self, model: &Model, request: &ChatRequest) -> Value {
+        let mut body = request.options.clone();
+        body.retain(|_, value| !value.is_null());
+        body.insert("model".to_owned(), model.name.clone().into());
+        match self {
+            Self::OpenAi => openai::write_request(body, &model.endpoint, request),
+            Self::Anthropic => anthropic::write_request(body, request),
+        }
+    }
+
+    pub fn read_request(self, body: &Value) -> Prompt {
+        let tools = items(&body["tools"]).iter();
+        let names =
+            tools.filter_map(|tool| tool["function"]["name"].as_str().or(tool["name"].as_str()));
+        Prompt {
+            messages: match self {
+                Self::OpenAi => openai::read_messages(body),
+                Self::Anthropic => anthropic::read_messages(body),
+            },
+            tools: names.map(str::to_owned).collect(),
+        }
+    }
+
+    pub fn write_reply(self, reply: &ChatReply, model: &str, streamed: bool) -> String {
+        match self {
+            Self::OpenAi => openai::write_reply(reply, model, streamed),
+            Self::Anthropic => anthropic::write_reply(reply, model, streamed),
+        }
+    }
+
+    /// Reads one JSON document or a stream of events, whichever the provider sent.
+    pub fn read_reply(self, body: &[u8]) -> Reading {
+        let mut reading = Reading::default();
+        if let Ok(document) = serde_json::from_slice(body) {
+            self.absorb(&mut reading, &document);
+            return reading;
+        }
+        reading.streamed = true;
+        // The blank line ends a last event that the provider left open.
+        let chunks = stream::iter([body, b"\n\n"].map(Ok::<_, Infallible>));
+        let events = SseByteStream::new(chunks)
+            .collect::<Vec<_>>()
+            .now_or_never();
+        let (mut intact, mut began) = (true, false);
+        for event in events.expect("bytes in memory are always ready") {
+            let data = event.map(|event| event.data.unwrap_or_default());
+            match data.as_deref().map(str::trim) {
+                Ok("") => {}
+                Ok("[DONE]") => reading.whole |= began && self == Self::OpenAi,
+                Ok(data) => match serde_json::from_str::<Value>(data) {
+                    Ok(event) => {
+                        began |= event["choices"][0].is_object();
+                        self.absorb(&mut reading, &event);
+                    }
+                    Err(_) => intact = false,
+                },
+                Err(_) => intact = false,
+            }
+        }
+        reading.whole &= intact;
+        reading
+    }
+
+    fn absorb(self, reading: &mut Reading, event: &Value) {
+        if !event["error"].is_null() {
+            reading.error = Some(event["error"].clone());
+        }
+        match self {
+            Self::OpenAi => openai::absorb(reading, event),
+            Self::Anthropic => anthropic::absorb(reading, event),
+        }
+    }
+}
+
+/// Whether `endpoint` is the named provider itself, or stands in for it under its name.
+pub fn is_provider(endpoint: &Endpoint, name: &str, host: &str) -> bool {
+    endpoint.id == name
+        || reqwest::Url::parse(&endpoint.url).is_ok_and(|url| url.host_str() == Some(host))
+}
+
+pub fn is_openai(endpoint: &Endpoint) -> bool {
+    endpoint.api == Api::Openai && is_provider(endpoint, "openai", "api.openai.com")
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn string(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+/// The text of a `content` field, which is a string or a list of parts.
+fn content_text(content: &Value) -> String {
+    if let Some(text) = content.as_str() {
+        return text.to_owned();
+    }
+    let parts = items(content)
+        .iter()
+        .filter_map(|part| match part["type"].as_str()? {
+            "text" => part["text"].as_str(),
+            "image" | "image_url" => Some("[image]"),
+            _ => None,
+        });
+    parts.collect::<Vec<_>>().join("\n")
+}
+
+fn count(value: &Value) -> u64 {
+    value.as_u64().unwrap_or_default()
+}
