@@ -12,5 +12,6 @@ pub mod guidelines;
 pub mod id;
 pub mod model;
 pub mod redact;
+pub mod stats;
 pub mod terminal;
 pub mod workspace;
