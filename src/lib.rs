@@ -3,6 +3,7 @@
 //! Data moves one way: config → plan → run → store → grade → compare → report.
 
 pub mod assets;
+pub mod campaign;
 pub mod cli;
 pub mod config;
 pub mod digest;
@@ -12,6 +13,7 @@ pub mod guidelines;
 pub mod id;
 pub mod model;
 pub mod redact;
+pub mod report;
 pub mod stats;
 pub mod terminal;
 pub mod workspace;

@@ -13,10 +13,10 @@ pub fn printable_line(text: &str) -> Cow<'_, str> {
 }
 
 fn escape(text: &str, allowed: impl Fn(char) -> bool) -> Cow<'_, str> {
-    // The two ranges reverse the direction of the text that follows them.
     let acts = |c: char| {
-        (c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'))
-            && !allowed(c)
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let breaks_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+        (c.is_control() || reorders || breaks_xml) && !allowed(c)
     };
     if !text.contains(acts) {
         return Cow::Borrowed(text);

@@ -1,6 +1,8 @@
 //! The command line. Each command is one file with its `Args` and their `run`; this one lists them.
 
+mod compare;
 mod exit;
+pub mod output;
 mod process;
 
 use std::{io, process::ExitCode};
@@ -30,11 +32,16 @@ pub struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    /// Give a verdict on two stored results
+    Compare(compare::Args),
+}
 
 impl Command {
     fn run(self) -> Result {
-        match self {}
+        match self {
+            Self::Compare(args) => args.run(),
+        }
     }
 }
 

@@ -1,0 +1,18 @@
+//! Everything that people and programs read of a campaign, as functions of its outcome.
+//!
+//! A [`Summary`] holds the figures and their wording; each format only lays them out.
+
+pub mod chart;
+pub mod comparison;
+pub mod format;
+pub mod scores;
+mod stamp;
+pub mod summary;
+mod table;
+mod template;
+pub mod terminal;
+
+pub use summary::Summary;
+
+#[cfg(test)]
+mod tests;
