@@ -14,6 +14,7 @@ pub mod id;
 pub mod model;
 pub mod redact;
 pub mod report;
+pub mod runner;
 pub mod stats;
 pub mod terminal;
 pub mod workspace;

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Folder, Mapping, ProbeSettings, ProbeTool, check::Check};
+pub use crate::evidence::Role;
 use crate::{id::Id, workspace::Tree};
 
 /// One task with its checks.
@@ -80,26 +81,6 @@ impl RunnerKind {
         match self {
             Self::LlmProbe => "llm_probe",
             Self::Openclaw => "openclaw",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    System,
-    User,
-    Assistant,
-    Tool,
-}
-
-impl Role {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::System => "system",
-            Self::User => "user",
-            Self::Assistant => "assistant",
-            Self::Tool => "tool",
         }
     }
 }

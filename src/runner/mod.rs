@@ -1,0 +1,3 @@
+//! Runs one trial and returns its evidence.
+
+pub mod probe;
