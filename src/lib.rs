@@ -9,6 +9,7 @@ pub mod config;
 pub mod digest;
 pub mod evidence;
 pub mod files;
+pub mod grade;
 pub mod guidelines;
 pub mod id;
 pub mod model;

@@ -47,6 +47,11 @@ impl Redactor {
         Self::build(secrets, true)
     }
 
+    /// The same secrets, as [`Redactor::known_only`] masks them.
+    pub fn without_shapes(&self) -> Self {
+        Self::known_only(self.0.secrets.clone())
+    }
+
     fn build(secrets: impl IntoIterator<Item = String>, known_only: bool) -> Self {
         let mut secrets: Vec<_> = secrets.into_iter().collect();
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);

@@ -331,3 +331,6 @@ impl Declarative {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

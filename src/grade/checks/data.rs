@@ -1,0 +1,195 @@
+//! Checks on JSON, YAML and CSV, which compare data and not its spelling.
+
+use serde_json::Value;
+
+use super::scene::{Scene, Source};
+use super::{Count, Finding, Miss, ensure};
+use crate::config::check::{FilePath, Pattern, Query, Schema};
+use crate::grade::excerpt::{list, quote};
+use crate::grade::fence::unfence;
+
+/// A JSON or YAML file, or a reply in JSON.
+pub struct Document {
+    name: String,
+    value: Value,
+}
+
+impl Document {
+    pub fn read(scene: &Scene, path: Option<&FilePath>, turn: Option<usize>) -> Result<Self, Miss> {
+        let Source { name, text } =
+            path.map_or_else(|| Ok(scene.reply(turn)), |path| scene.file(path))?;
+        let json = |text| serde_json::from_str(text).map_err(|error| ("JSON", error.to_string()));
+        let parsed = match path {
+            Some(_) if name.ends_with(".yaml") || name.ends_with(".yml") => {
+                let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+                serde_saphyr::from_str_with_options(&text, options)
+                    .map_err(|error| ("YAML", error.to_string()))
+            }
+            Some(_) => json(&text),
+            None => json(unfence(&text)),
+        };
+        match parsed {
+            Ok(value) => Ok(Self { name, value }),
+            Err((format, error)) => Err(Miss::failed(
+                format_args!("{format} in {name}"),
+                format_args!("{} ({error})", quote(&text)),
+            )),
+        }
+    }
+
+    pub fn select(&self, query: &Query) -> Selection<'_> {
+        Selection {
+            place: format!("at {query} in {}", self.name),
+            values: query.select(&self.value),
+        }
+    }
+
+    pub fn is_valid(&self, schema: &Schema) -> Finding {
+        let Some(violation) = schema.violation(&self.value) else {
+            return Ok(());
+        };
+        Err(Miss::failed(
+            format_args!("{} to fit the schema", self.name),
+            format_args!("that {}", list(&[violation])),
+        ))
+    }
+}
+
+/// The values that a JSON path selects.
+pub struct Selection<'a> {
+    place: String,
+    values: Vec<&'a Value>,
+}
+
+impl Selection<'_> {
+    pub fn has_count(&self, count: Option<usize>) -> Finding {
+        let count = Count(count);
+        self.ensure(count.allows(self.values.len()), count.of("value", "values"))
+    }
+
+    pub fn equals(&self, expected: &Value) -> Finding {
+        self.ensure(
+            matches!(self.values[..], [value] if spell(value) == spell(expected)),
+            expected.to_string(),
+        )
+    }
+
+    pub fn has_values(&self, expected: &[Value], ignore_order: bool) -> Finding {
+        let mut wanted: Vec<_> = expected.iter().map(spell).collect();
+        let mut found: Vec<_> = self.values.iter().copied().map(spell).collect();
+        let description = format!("the values [{}]", wanted.join(", "));
+        if ignore_order {
+            wanted.sort();
+            found.sort();
+        }
+        self.ensure(wanted == found, description)
+    }
+
+    pub fn matches(&self, pattern: &Pattern) -> Finding {
+        let regex = pattern.regex()?;
+        let holds = self.values.iter().all(|value| match value {
+            Value::String(text) => regex.is_match(text),
+            other => regex.is_match(&other.to_string()),
+        });
+        self.ensure(holds, format!("only values that match {pattern}"))
+    }
+
+    fn ensure(&self, holds: bool, expected: String) -> Finding {
+        let found: Vec<_> = self
+            .values
+            .iter()
+            .filter(|_| !holds)
+            .map(ToString::to_string)
+            .collect();
+        ensure(
+            holds,
+            format_args!("{expected} {}", self.place),
+            list(&found),
+        )
+    }
+}
+
+/// One spelling for equal values: keys are sorted, and `2.0` is `2`.
+fn spell(value: &Value) -> String {
+    match value {
+        Value::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
+            // Adding zero turns -0 into 0.
+            Some(float) => (float + 0.0).to_string(),
+            None => number.to_string(),
+        },
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(spell).collect::<Vec<_>>().join(",")
+        ),
+        Value::Object(fields) => {
+            let mut fields: Vec<_> = fields
+                .iter()
+                .map(|(key, item)| format!("{key:?}:{}", spell(item)))
+                .collect();
+            fields.sort();
+            format!("{{{}}}", fields.join(","))
+        }
+        other => other.to_string(),
+    }
+}
+
+pub fn csv_equals(source: &Source, expected: &str, ignore_order: bool) -> Finding {
+    let delimiter = if source.name.ends_with(".tsv") {
+        b'\t'
+    } else {
+        b','
+    };
+    let [mut wanted, mut found] = [expected, &source.text].map(|text| rows(text, delimiter));
+    if ignore_order {
+        for rows in [&mut wanted, &mut found] {
+            rows.get_mut(1..).unwrap_or_default().sort();
+        }
+    }
+    let Some(index) =
+        (0..wanted.len().max(found.len())).find(|&index| wanted.get(index) != found.get(index))
+    else {
+        return Ok(());
+    };
+    let show = |rows: &[Vec<String>]| {
+        rows.get(index)
+            .map_or("no more rows".to_owned(), |row| quote(&row.join(",")))
+    };
+    let order = if ignore_order { ", once sorted" } else { "" };
+    let expected = format!(
+        "{} as row {} of {}{order}",
+        show(&wanted),
+        index + 1,
+        source.name
+    );
+    Err(Miss::failed(expected, show(&found)))
+}
+
+fn rows(text: &str, delimiter: u8) -> Vec<Vec<String>> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All);
+    // Rows of any length are allowed and the text is UTF-8 in memory, so no record is an error.
+    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let rows = records.map(|record| record.iter().map(cell).collect::<Vec<_>>());
+    rows.filter(|row| row[..] != [""]).collect()
+}
+
+/// One spelling for equal decimals. Digits are compared as digits, since a float would take two
+/// long account numbers for one; a leading zero marks a code, not a number.
+fn cell(text: &str) -> String {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
+    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    if !digits(whole) || !digits(fraction) || (whole.len() > 1 && whole.starts_with('0')) {
+        return text.to_owned();
+    }
+    let sign = &text[..text.len() - unsigned.len()];
+    match (whole, fraction.trim_end_matches('0')) {
+        ("0", "") => "0".to_owned(),
+        (_, "") => format!("{sign}{whole}"),
+        (_, fraction) => format!("{sign}{whole}.{fraction}"),
+    }
+}

@@ -1,0 +1,267 @@
+//! Grades a trial from its stored evidence: checks first, then the judges, then one score.
+//!
+//! The agent's own failure scores 0. A failure of grading is a fault and never a score.
+
+mod checks;
+mod excerpt;
+mod fence;
+mod hook;
+mod judge;
+mod markdown;
+mod result;
+mod score;
+
+use serde_json::{Map, Value, json};
+
+use self::checks::{Miss, Scene, idle_evidence};
+use self::hook::HookError;
+pub use self::judge::{JudgeRecord, Prompt};
+pub use self::result::{
+    Assessment, CheckOutcome, CheckResult, Dimensions, FaultSource, FinalResult, GradeFault,
+    Security, Tally,
+};
+use crate::config::check::{Check, Method};
+use crate::config::{Case, EvaluationProfile, Model};
+use crate::digest::Digest;
+use crate::evidence::{Blame, Evidence};
+use crate::model::{Client, Meter};
+use crate::redact::Redactor;
+use crate::workspace::Tree;
+
+/// Raise this when the same evidence would get another grade, so that stored grades are redone.
+const RULES_VERSION: u32 = 1;
+
+/// A finished trial.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub case: &'a Case,
+    /// The model under test, whose name is kept from the judge.
+    pub model: &'a Model,
+    pub run_id: &'a str,
+    pub evidence: &'a Evidence,
+    /// The prepared workspace.
+    pub before: &'a Tree,
+    /// Its `run_N.json`, which hooks are given.
+    pub record: &'a Value,
+    /// The image in which `command` checks run.
+    pub image: Option<&'a str>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grade {
+    pub result: FinalResult,
+    /// Like `prompt`, `None` if no judge was asked.
+    pub judge: Option<JudgeRecord>,
+    pub prompt: Option<Prompt>,
+}
+
+/// A digest of everything in a case that grades it.
+pub fn case_digest(case: &Case) -> Digest {
+    let hooks = case.checks.iter().filter_map(|check| match &check.method {
+        Method::PythonHook(hook) => hook::digest(hook, case),
+        Method::Declarative(_) => None,
+    });
+    Digest::of_json(&json!({
+        "checks": case.checks,
+        "hooks": hooks.collect::<Vec<_>>(),
+        "expectations": case.expectations,
+        "rubric": case.rubric,
+        "key_outputs": case.key_outputs,
+    }))
+}
+
+pub struct Grader {
+    profile: Option<EvaluationProfile>,
+    /// Of all that grades, but the case.
+    digest: Digest,
+    client: Client,
+    secrets: Redactor,
+}
+
+impl Grader {
+    /// Starts nothing. Without a profile, or without judges in it, only the checks grade.
+    pub fn new(profile: Option<&EvaluationProfile>, client: Client, secrets: Redactor) -> Self {
+        // pae's hash knows a judge by its name alone, which means nothing at another endpoint.
+        let runs = profile.iter().flat_map(|profile| &profile.judge_runs);
+        let endpoints: Vec<_> = runs
+            .map(|run| (&run.judge.endpoint.id, &run.judge.name))
+            .collect();
+        let digest = Digest::of_json(&json!([
+            RULES_VERSION,
+            profile.map(|profile| profile.fingerprint),
+            endpoints
+        ]));
+        let secrets = match profile {
+            Some(profile) if !profile.security.redact_secrets => secrets.without_shapes(),
+            _ => secrets,
+        };
+        Self {
+            profile: profile.cloned(),
+            digest,
+            client,
+            secrets,
+        }
+    }
+
+    /// What a stored grade must bear to be reused. `case` is a [`case_digest`].
+    pub fn fingerprint(&self, case: Digest, run_id: &str) -> Digest {
+        Digest::of(format!("{} {case} {run_id}", self.digest))
+    }
+
+    pub async fn grade(&self, trial: &Trial<'_>) -> Grade {
+        let Trial {
+            case,
+            evidence,
+            before,
+            ..
+        } = *trial;
+        let outputs = trial.record["output_artifacts"]
+            .as_array()
+            .into_iter()
+            .flatten();
+        let uris: Vec<_> = outputs
+            .filter_map(|output| output["uri"].as_str())
+            .collect();
+        let scene = Scene {
+            evidence,
+            before,
+            key_outputs: &case.key_outputs,
+            output_uris: &uris,
+        };
+        let mut grade = Grade {
+            result: FinalResult::new(&case.id, trial.run_id),
+            judge: None,
+            prompt: None,
+        };
+        let graded = self.fill(&mut grade, trial, &scene).await;
+        let result = &mut grade.result;
+        match graded {
+            Ok(()) => score::settle(result, evidence, self.profile.as_ref()),
+            Err(fault) => result.fault = Some(fault),
+        }
+        result.count_checks();
+        grade
+    }
+
+    /// Stops at the first fault, so that no judge is paid for a grade that cannot be finished.
+    async fn fill(
+        &self,
+        grade: &mut Grade,
+        trial: &Trial<'_>,
+        scene: &Scene<'_>,
+    ) -> Result<(), GradeFault> {
+        let (case, result) = (trial.case, &mut grade.result);
+        let failure = trial.evidence.error.as_ref();
+        if let Some(error) = failure.filter(|error| error.blame != Blame::Agent) {
+            return Err(GradeFault::new(
+                FaultSource::Engine,
+                &error.code,
+                &error.message,
+            ));
+        }
+        let idle = idle_evidence(case.turn_count());
+        for check in &case.checks {
+            result
+                .checks
+                .push(self.check(check, trial, scene, &idle).await?);
+        }
+        // After the agent's own failure the score is 0 whatever a check would have said.
+        let undecided = result
+            .checks
+            .iter()
+            .find(|check| check.outcome == CheckOutcome::Error);
+        if let (
+            Some(CheckResult {
+                check_id, message, ..
+            }),
+            None,
+        ) = (undecided, failure)
+        {
+            let message = format!(
+                "check `{check_id}`: {}",
+                message.as_deref().unwrap_or_default()
+            );
+            return Err(GradeFault::new(FaultSource::Judge, "check_error", message));
+        }
+
+        let Some(profile) = self
+            .profile
+            .as_ref()
+            .filter(|profile| !profile.judge_runs.is_empty())
+        else {
+            return Ok(());
+        };
+        let prompt = Prompt::new(
+            profile,
+            case,
+            trial.model,
+            scene,
+            &result.checks,
+            &self.secrets,
+        );
+        let meter = Meter::default();
+        let record = judge::judge(&self.client, profile, &prompt, &meter).await;
+        result.add_judgement(&record, meter.total());
+        let fault = record.fault().cloned();
+        (grade.judge, grade.prompt) = (Some(record), Some(prompt));
+        fault.map_or(Ok(()), Err)
+    }
+
+    async fn check(
+        &self,
+        check: &Check,
+        trial: &Trial<'_>,
+        scene: &Scene<'_>,
+        idle: &Evidence,
+    ) -> Result<CheckResult, GradeFault> {
+        let mut result = CheckResult {
+            check_id: check.check_id.to_string(),
+            kind: check.kind(),
+            description: check.description.clone(),
+            outcome: CheckOutcome::Passed,
+            guard: check.guard,
+            message: None,
+            feedback: check.feedback.clone(),
+            dimensions: check.dimensions.clone(),
+            metadata: Map::new(),
+            outputs: Map::new(),
+        };
+        let finding = match &check.method {
+            Method::Declarative(declarative) => {
+                result.guard = checks::apply(
+                    declarative,
+                    &Scene {
+                        evidence: idle,
+                        ..*scene
+                    },
+                )
+                .is_ok();
+                checks::apply(declarative, scene)
+            }
+            Method::PythonHook(hook) => {
+                let answer = match &self.profile {
+                    Some(profile) if profile.security.allow_local_python_hooks => {
+                        hook::run(hook, check, trial.case, trial.record).await
+                    }
+                    _ => Err(HookError::Forbidden),
+                };
+                answer
+                    .map_err(|error| Miss::Error(error.to_string()))
+                    .and_then(|answer| answer.fill(&mut result))
+            }
+        };
+        match finding {
+            Ok(()) => {}
+            Err(Miss::Failed(message)) => {
+                (result.outcome, result.message) = (CheckOutcome::Failed, Some(message))
+            }
+            Err(Miss::Error(message)) => {
+                (result.outcome, result.message) = (CheckOutcome::Error, Some(message))
+            }
+        }
+        result.message = result
+            .message
+            .map(|message| self.secrets.text(&message).into_owned());
+        Ok(result)
+    }
+}
