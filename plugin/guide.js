@@ -105,11 +105,15 @@ export class Guide {
     remember(this.conversations, key, conversation);
 
     const sender = senderOf(ctx);
-    // A retry or a queued follow-up has no arrival of its own: its senders are already counted.
-    const counted = known !== undefined && !sender.senderId;
-    const fromOwner = this.arrivals.get(key) ?? (counted || this.isOwner(sender));
+    const arrived = this.arrivals.get(key);
     this.arrivals.delete(key);
-    conversation.shared ||= !fromOwner;
+    // A turn without a sender is judged by its arrival or, as a retry has none, by the turn before.
+    const accounted = !sender.senderId && (arrived !== undefined || known !== undefined);
+    if (!conversation.shared && (arrived === false || !(accounted || this.isOwner(sender)))) {
+      // Nobody has judged whether these tell of the owner.
+      conversation.tactical = [];
+      conversation.shared = true;
+    }
     return conversation;
   }
 
@@ -154,18 +158,19 @@ export class Guide {
    * @param {object} step
    */
   async #learn(conversation, step) {
-    const reply = await this.link.step({ ...step, task_id: conversation.taskId });
+    const { taskId, tactical } = conversation;
+    const reply = await this.link.step({ ...step, task_id: taskId });
     if (this.settings.lockstep) return;
     if (reply?.guideline) {
       const { guideline: text, guideline_id: id, guideline_type: type } = reply;
       if (type === "strategic") await this.link.load();
-      else conversation.tactical.push({ id, text, tactical: true });
+      else tactical.push({ id, text, tactical: true });
       this.counts.learned += 1;
       this.link.log("info", `learned the ${type} rule ${id}`);
     }
     this.counts.turns += 1;
     if (this.counts.turns % TURNS_BETWEEN_COUNTS === 0) {
-      const counts = { ...this.counts, strategic: this.link.rules.length, tactical: conversation.tactical.length };
+      const counts = { ...this.counts, strategic: this.link.rules.length, tactical: tactical.length };
       this.link.log("info", Object.entries(counts).map(([name, count]) => `${name}=${count}`).join(" "));
     }
   }
