@@ -17,5 +17,6 @@ pub mod redact;
 pub mod report;
 pub mod runner;
 pub mod stats;
+mod sync;
 pub mod terminal;
 pub mod workspace;

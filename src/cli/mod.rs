@@ -2,8 +2,11 @@
 
 mod compare;
 mod exit;
+mod guidelines;
 pub mod output;
+mod plugin;
 mod process;
+mod serve;
 
 use std::{io, process::ExitCode};
 
@@ -35,12 +38,21 @@ pub struct Cli {
 enum Command {
     /// Give a verdict on two stored results
     Compare(compare::Args),
+    /// Run the sidecar that learns guidelines for a live OpenClaw
+    Serve(serve::Args),
+    /// Install the guideline plugin into your own OpenClaw, or remove it
+    Plugin(plugin::Args),
+    /// List, remove, import and export the sidecar's rules
+    Guidelines(guidelines::Args),
 }
 
 impl Command {
     fn run(self) -> Result {
         match self {
             Self::Compare(args) => args.run(),
+            Self::Serve(args) => args.run(),
+            Self::Plugin(args) => args.run(),
+            Self::Guidelines(args) => args.run(),
         }
     }
 }

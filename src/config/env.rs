@@ -44,10 +44,12 @@ impl Env {
         {
             pairs = parse(&folder.path(".env"), &text, findings);
         }
-        let process = std::env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        });
-        Self::from_pairs(pairs.into_iter().chain(process))
+        Self::from_pairs(pairs.into_iter().chain(process_variables()))
+    }
+
+    /// The process's own variables, without any `.env`.
+    pub fn of_process() -> Self {
+        Self::from_pairs(process_variables())
     }
 
     /// The value without spaces around it. An empty variable counts as unset.
@@ -73,6 +75,11 @@ impl fmt::Debug for Env {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.0.keys()).finish()
     }
+}
+
+fn process_variables() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
 }
 
 /// A line that cannot be read only warns, since other programs share the file.

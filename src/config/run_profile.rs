@@ -7,7 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Case, Model, ProbeSettings};
-use crate::{digest::Digest, id::Id};
+use crate::{
+    digest::Digest,
+    guidelines::{rule::Domains, scope},
+    id::Id,
+};
 
 #[derive(Clone, Debug)]
 pub struct RunProfile {
@@ -68,13 +72,23 @@ pub struct Arm {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Guidelines {
     /// `path` is for messages: a built-in file is not on disk.
-    File {
-        path: PathBuf,
-        text: String,
+    File { path: PathBuf, text: String },
+    Learn {
+        learner: Learner,
+        /// The rules that each pass starts from.
+        memory: Domains,
+        /// The trial's own model unless set.
+        model: Option<Box<Model>>,
+        settings: scope::Settings,
     },
-    Learn(Learner),
     /// A sidecar that runs elsewhere.
-    Url(String),
+    Url {
+        url: String,
+        /// The name under which the sidecar keeps the arm's rules.
+        agent_name: String,
+        /// The variable that holds its bearer token.
+        token_env: Option<String>,
+    },
 }
 
 /// How guidelines are learned during a campaign.

@@ -2,6 +2,8 @@
 //!
 //! `renderBlock` in `plugin/block.js` writes the same text.
 
+use super::rule::{Domains, Rule, domain_title};
+
 const HEADING: &str = "## Guidelines for this agent";
 const NOTE: &str = "Follow these guidelines. Where two conflict, the later one wins.";
 
@@ -25,6 +27,23 @@ pub fn arrived<'a>(rules: &'a [String], prompt: &str) -> Vec<&'a String> {
         .iter()
         .filter(|rule| block.contains(&trimmed_lines(&bullet(rule))))
         .collect()
+}
+
+/// Stored rules under a heading for each domain, each as `item` writes it. No rules give no text.
+pub(super) fn by_domain(domains: &Domains, item: impl Fn(&Rule) -> String) -> String {
+    let sections = domains
+        .iter()
+        .filter(|(_, rules)| !rules.is_empty())
+        .map(|(domain, rules)| {
+            let items: Vec<_> = rules.iter().map(&item).collect();
+            format!("\n### {}:\n{}\n", domain_title(domain), items.join("\n"))
+        });
+    match sections.collect::<String>().as_str() {
+        "" => String::new(),
+        sections => {
+            format!("## Learned guidelines\nEarlier work has shown that these help.\n{sections}")
+        }
+    }
 }
 
 /// One Markdown list item, without blank lines.

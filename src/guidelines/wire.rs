@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rule::RuleId;
+use super::rule::{Rule, RuleId};
 
 /// The version of EvolveClaw's API that these bodies match.
 const API_VERSION: &str = "0.3.0";
@@ -26,11 +26,68 @@ pub struct Step {
     pub feedback: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lifetime {
+    /// It holds in one conversation.
+    Tactical,
+    /// It is stored.
+    Strategic,
+}
+
+/// The rule that a step gave.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Learned {
+    pub id: RuleId,
+    pub text: String,
+    pub lifetime: Lifetime,
+}
+
+impl Learned {
+    pub fn new(Rule { id, text, .. }: Rule, lifetime: Lifetime) -> Self {
+        Self { id, text, lifetime }
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct StepReply {
+    pub guideline: Option<String>,
+    pub guideline_type: Option<Lifetime>,
+    pub guideline_id: Option<RuleId>,
+    #[serde(default)]
+    pub skipped: bool,
+    pub reason: Option<String>,
+}
+
+impl StepReply {
+    pub fn skipped(reason: impl ToString) -> Self {
+        Self {
+            skipped: true,
+            reason: Some(reason.to_string()),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<Learned> for StepReply {
+    fn from(learned: Learned) -> Self {
+        Self {
+            guideline: Some(learned.text),
+            guideline_type: Some(learned.lifetime),
+            guideline_id: Some(learned.id),
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Health {
     status: &'static str,
     version: &'static str,
     configured: bool,
+    /// Memory files that cannot be read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl Health {
@@ -39,6 +96,7 @@ impl Health {
             status: "ok",
             version: API_VERSION,
             configured,
+            warnings: Vec::new(),
         }
     }
 }
@@ -66,4 +124,38 @@ pub struct Item {
     pub text: String,
     pub personal: bool,
     pub tactical: bool,
+    /// What is known of a stored rule.
+    #[serde(flatten, skip_deserializing)]
+    pub record: Option<Record>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Record {
+    domain: String,
+    source: String,
+    source_task_id: Option<String>,
+    confidence: f64,
+    helpful: u32,
+    harmful: u32,
+    approved: bool,
+}
+
+impl Item {
+    pub fn stored(domain: &str, rule: &Rule) -> Self {
+        Self {
+            id: rule.id.clone(),
+            text: rule.text.clone(),
+            personal: rule.is_personal(domain),
+            tactical: false,
+            record: Some(Record {
+                domain: domain.to_owned(),
+                source: rule.source.to_string(),
+                source_task_id: rule.source_task_id.clone(),
+                confidence: rule.confidence,
+                helpful: rule.helpful,
+                harmful: rule.harmful,
+                approved: rule.approved,
+            }),
+        }
+    }
 }

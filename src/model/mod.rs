@@ -11,15 +11,10 @@ mod scripted;
 mod transport;
 mod wire;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use crate::sync::lock;
 
 pub use chat::{ChatMessage, ChatReply, ChatRequest, ReplySchema, ToolCall, ToolSpec};
 pub use client::Client;
 pub use cost::Meter;
 pub use fault::{Fault, FaultKind};
 pub use scripted::Play;
-
-/// The state behind these locks is counts and lists that stay valid if a holder panics.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

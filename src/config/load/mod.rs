@@ -8,6 +8,7 @@ pub(super) mod agent;
 pub(super) mod case;
 pub(super) mod endpoints;
 pub(super) mod evaluation_profile;
+mod guidelines;
 mod messages;
 pub(super) mod run_profile;
 pub(super) mod suite;

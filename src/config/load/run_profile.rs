@@ -10,14 +10,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{check_timeout, check_url, check_variable, filled, probe_settings, without_nulls};
+use super::{
+    check_timeout, check_variable, endpoints::Endpoints, filled, guidelines::WrittenGuidelines,
+    probe_settings, without_nulls,
+};
 use crate::{
     config::{
-        Arm, Folder, Guidelines, Isolation, Learner, Mapping, Network, OpenClawSettings,
-        ProbeSettings, RunProfile, Version, yaml::Document,
+        Arm, Folder, Isolation, Mapping, Network, OpenClawSettings, ProbeSettings, RunProfile,
+        Version, yaml::Document,
     },
     digest::Digest,
-    guidelines::GuidelineFile,
     id::Id,
 };
 
@@ -99,18 +101,7 @@ struct WrittenArm {
     guidelines: Option<WrittenGuidelines>,
 }
 
-/// Exactly one of `file`, `learn` and `url`.
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct WrittenGuidelines {
-    /// Relative to this profile: one `- ` bullet for each rule, or SCOPE's JSON.
-    file: Option<String>,
-    learn: Option<Learner>,
-    /// A sidecar that runs elsewhere.
-    url: Option<String>,
-}
-
-pub fn load(doc: &mut Document, folder: &Folder) -> Option<RunProfile> {
+pub fn load(doc: &mut Document, folder: &Folder, endpoints: &Endpoints) -> Option<RunProfile> {
     let mut file = doc.read::<RunProfileFile>()?;
     let policy = &file.execution_policy;
     if policy.run_repetitions.get() > MAX_REPETITIONS {
@@ -143,6 +134,7 @@ pub fn load(doc: &mut Document, folder: &Folder) -> Option<RunProfile> {
             written,
             &file,
             folder,
+            endpoints,
             &arms,
         );
         arms.push(arm);
@@ -209,6 +201,7 @@ fn arm(
     written: &WrittenArm,
     file: &RunProfileFile,
     folder: &Folder,
+    endpoints: &Endpoints,
     earlier: &[Arm],
 ) -> Arm {
     let shared = file.openclaw.as_ref();
@@ -261,44 +254,7 @@ fn arm(
         guidelines: written
             .guidelines
             .as_ref()
-            .and_then(|written| guidelines(doc, &format!("{key}.guidelines"), written, folder)),
+            .and_then(|written| written.load(doc, &format!("{key}.guidelines"), folder, endpoints)),
         fingerprint: Digest::of_json(&hashed),
-    }
-}
-
-fn guidelines(
-    doc: &mut Document,
-    key: &str,
-    written: &WrittenGuidelines,
-    folder: &Folder,
-) -> Option<Guidelines> {
-    match (&written.file, written.learn, &written.url) {
-        (Some(file), None, None) => {
-            let key = format!("{key}.file");
-            let (path, text) = (folder.path(file), doc.ok(&key, folder.text(file))?);
-            match GuidelineFile::parse(&path, &text).and_then(|parsed| parsed.texts()) {
-                Ok(rules) if rules.is_empty() => doc.warn(
-                    &key,
-                    format!("`{file}` holds no rule"),
-                    "start each rule with `- `",
-                ),
-                Ok(_) => {}
-                Err(error) => doc.error(&key, error.to_string(), "correct that file"),
-            }
-            Some(Guidelines::File { path, text })
-        }
-        (None, Some(learner), None) => Some(Guidelines::Learn(learner)),
-        (None, None, Some(url)) => {
-            check_url(doc, &format!("{key}.url"), url);
-            Some(Guidelines::Url(url.trim().to_owned()))
-        }
-        _ => {
-            doc.error(
-                key,
-                "guidelines need exactly one of `file`, `learn` and `url`",
-                "keep one, as in `guidelines: {file: house.md}`",
-            );
-            None
-        }
     }
 }

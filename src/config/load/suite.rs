@@ -30,7 +30,7 @@ pub(super) struct SuiteFile {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct WrittenModel {
+pub(super) struct WrittenModel {
     /// The name in folders and reports.
     model_id: Id,
     label: Option<String>,

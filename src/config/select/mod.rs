@@ -38,7 +38,7 @@ impl Project {
             findings.ok(self.locate(Named::RunProfile, request.run_profile.unwrap_or("default")));
         let profile = source.and_then(|source| {
             let mut doc = source.parse(&mut findings)?;
-            let profile = load::run_profile::load(&mut doc, &source.folder)?;
+            let profile = load::run_profile::load(&mut doc, &source.folder, &endpoints)?;
             self.check_variables(&mut doc, &profile, &endpoints);
             let (suite, chosen) = suite.as_ref()?;
             check_fit(&mut doc, &profile, suite, chosen);

@@ -59,7 +59,8 @@ impl Project {
             let Some(mut doc) = source.parse(&mut findings) else {
                 continue;
             };
-            let Some(profile) = load::run_profile::load(&mut doc, &source.folder) else {
+            let Some(profile) = load::run_profile::load(&mut doc, &source.folder, &endpoints)
+            else {
                 continue;
             };
             self.check_variables(&mut doc, &profile, &endpoints);

@@ -3,6 +3,7 @@
 mod markdown;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use std::{
     io,
@@ -11,6 +12,7 @@ use std::{
 };
 
 pub use markdown::{Bullet, bullets};
+pub use write::{agents_block, to_markdown, with_agents_block};
 
 use super::{
     DEFAULT_AGENT,
@@ -36,16 +38,16 @@ pub enum FileError {
 
 /// What a guideline file holds.
 #[derive(Debug)]
-pub enum Contents {
+enum Contents {
     Markdown(Vec<Bullet>),
     Scope(Agents),
 }
 
-/// A file that was read, and holds at least one rule.
+/// A file that was read.
 #[derive(Debug)]
 pub struct GuidelineFile {
     path: PathBuf,
-    pub contents: Contents,
+    contents: Contents,
 }
 
 impl GuidelineFile {
@@ -83,7 +85,7 @@ impl GuidelineFile {
     pub fn domains(&self) -> Result<Domains, FileError> {
         let agents = match &self.contents {
             Contents::Markdown(bullets) => {
-                let rules = bullets.iter().map(|b| Rule::new(&b.text, Source::Imported));
+                let rules = bullets.iter().map(written_rule);
                 return Ok(Domains::from([(GENERAL.to_owned(), rules.collect())]));
             }
             Contents::Scope(agents) => agents,
@@ -105,6 +107,27 @@ impl GuidelineFile {
         }
     }
 
+    /// The rules to import, by agent. Markdown names none, so its rules are `agent`'s, under the
+    /// domains that its headings name.
+    pub fn into_agents(self, agent: &str) -> Agents {
+        let bullets = match self.contents {
+            Contents::Scope(agents) => return agents,
+            Contents::Markdown(bullets) => bullets,
+        };
+        let mut domains = Domains::new();
+        for bullet in &bullets {
+            let domain = bullet
+                .heading
+                .as_deref()
+                .map_or(GENERAL, rule::domain_named);
+            domains
+                .entry(domain.to_owned())
+                .or_default()
+                .push(written_rule(bullet));
+        }
+        Agents::from([(agent.to_owned(), Arc::new(domains))])
+    }
+
     /// The rules' texts in the file's order.
     pub fn texts(&self) -> Result<Vec<String>, FileError> {
         let rules = self.domains()?.into_values().flatten();
@@ -114,6 +137,14 @@ impl GuidelineFile {
             return Err(no_rules(&self.path, 1));
         }
         Ok(texts)
+    }
+}
+
+/// The user wrote it, so it counts as approved.
+fn written_rule(bullet: &Bullet) -> Rule {
+    Rule {
+        approved: true,
+        ..Rule::new(&bullet.text, Source::Imported)
     }
 }
 

@@ -1,6 +1,11 @@
-//! The OpenClaw plugin in `plugin/`: its files, and the settings that load it.
+//! The OpenClaw plugin in `plugin/`: its files, the settings that load it, and its installation.
+
+mod edit;
+mod install;
 
 use serde_json::{Value, json};
+
+pub use self::install::{Change, InstallError, Installation};
 
 pub const ID: &str = "clawlab";
 

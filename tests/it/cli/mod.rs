@@ -1,3 +1,4 @@
 //! The real binary, without an engine.
 
+mod sidecar;
 mod usage;

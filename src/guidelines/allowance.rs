@@ -1,0 +1,158 @@
+//! The daily limit on a live learner's model calls, and the record of what it spent.
+
+use std::{
+    fs::{self, File},
+    io,
+    os::unix::fs::FileExt,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use jiff::{ZonedDateTime, civil::Date};
+use serde::{Deserialize, Serialize};
+
+use super::{lock, rule::format_version};
+use crate::evidence::Usage;
+
+/// The record is padded to this length and overwritten by one write, which a kill cannot tear.
+const RECORD_LENGTH: usize = 512;
+
+/// What the learner spent on one local day.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spent {
+    format_version: u32,
+    pub day: Date,
+    pub calls: u32,
+    #[serde(flatten)]
+    pub usage: Usage,
+}
+
+impl Spent {
+    fn nothing(day: Date) -> Self {
+        Self {
+            format_version: format_version(),
+            day,
+            calls: 0,
+            usage: Usage::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the daily limit of {0} model calls is reached")]
+pub struct LimitReached(u32);
+
+#[derive(Debug)]
+pub struct Allowance {
+    pub limit: u32,
+    path: PathBuf,
+    record: Mutex<(Spent, Option<File>)>,
+}
+
+impl Allowance {
+    /// Goes on from the count in `folder`, so that a restart does not renew the allowance.
+    pub fn open(folder: &Path, limit: u32) -> Self {
+        let path = folder.join("learner_usage.json");
+        let stored = fs::read(&path)
+            .ok()
+            .and_then(|json| serde_json::from_slice(&json).ok());
+        let spent = stored.unwrap_or_else(|| Spent::nothing(today()));
+        Self {
+            limit,
+            path,
+            record: Mutex::new((spent, None)),
+        }
+    }
+
+    pub fn spent(&self) -> Spent {
+        let spent = lock(&self.record).0;
+        Some(spent)
+            .filter(|spent| spent.day == today())
+            .unwrap_or(Spent::nothing(today()))
+    }
+
+    /// Whether `calls` more would fit, without taking them.
+    pub fn has_room(&self, calls: u32) -> Result<(), LimitReached> {
+        self.fits(self.spent(), calls)
+    }
+
+    /// Counts one call, before it is made.
+    pub fn take(&self) -> Result<(), LimitReached> {
+        self.change(|spent| self.fits(*spent, 1).map(|()| spent.calls += 1))
+    }
+
+    pub fn charge(&self, usage: Usage) {
+        self.change(|spent| spent.usage += usage);
+    }
+
+    fn fits(&self, spent: Spent, calls: u32) -> Result<(), LimitReached> {
+        let fits = spent.calls.saturating_add(calls) <= self.limit;
+        fits.then_some(()).ok_or(LimitReached(self.limit))
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Spent) -> T) -> T {
+        let (spent, file) = &mut *lock(&self.record);
+        if spent.day != today() {
+            *spent = Spent::nothing(today());
+        }
+        let outcome = change(spent);
+        if let Err(error) = self.save(spent, file) {
+            tracing::warn!(
+                "{}: cannot record the learner's calls: {error}",
+                self.path.display()
+            );
+        }
+        outcome
+    }
+
+    fn save(&self, spent: &Spent, file: &mut Option<File>) -> io::Result<()> {
+        let file = match file {
+            Some(file) => file,
+            None => {
+                self.path.parent().map(fs::create_dir_all).transpose()?;
+                file.insert(
+                    File::options()
+                        .create(true)
+                        .write(true)
+                        .truncate(false)
+                        .open(&self.path)?,
+                )
+            }
+        };
+        let record = format!("{:RECORD_LENGTH$}", serde_json::to_string(spent)?);
+        file.write_all_at(record.as_bytes(), 0)
+    }
+}
+
+fn today() -> Date {
+    ZonedDateTime::now().date()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_count_outlives_a_restart_and_ends_with_the_day() {
+        let folder = tempfile::tempdir().unwrap();
+        let first = Allowance::open(folder.path(), 2);
+        first.take().unwrap();
+        first.charge(Usage {
+            input_tokens: 7,
+            ..Usage::default()
+        });
+
+        let second = Allowance::open(folder.path(), 2);
+        assert_eq!(second.spent().usage.input_tokens, 7);
+        assert_eq!(second.has_room(2), Err(LimitReached(2)));
+        second.take().unwrap();
+        assert_eq!(second.take(), Err(LimitReached(2)));
+
+        lock(&second.record).0.day = today().yesterday().unwrap();
+        second.take().unwrap();
+        assert_eq!(
+            (second.spent().calls, second.spent().usage),
+            (1, Usage::default())
+        );
+    }
+}

@@ -1,0 +1,71 @@
+//! Writes rules as a guideline file, or as a block in an `AGENTS.md`.
+
+use crate::guidelines::{
+    block::{bullet, by_domain},
+    rule::{Domains, Rule},
+};
+
+const BEGIN: &str = "<!-- clawlab guidelines: begin -->";
+const END: &str = "<!-- clawlab guidelines: end -->";
+
+/// A guideline file. Each rule's id and source follow it as a comment, which no model is shown.
+pub fn to_markdown(domains: &Domains) -> String {
+    by_domain(domains, |rule| {
+        let task = rule
+            .source_task_id
+            .as_deref()
+            .filter(|task| !task.is_empty());
+        let task = task
+            .map(|task| format!(", task {task}"))
+            .unwrap_or_default();
+        let note = format!(
+            "{}: {}{task}, helpful {}, harmful {}",
+            rule.id, rule.source, rule.helpful, rule.harmful
+        );
+        format!(
+            "{}\n  <!-- {} -->",
+            item(rule),
+            note.replace(['>', '\n'], " ")
+        )
+    })
+}
+
+/// The rules between two marks, by which [`with_agents_block`] finds them again.
+pub fn agents_block(domains: &Domains) -> String {
+    format!("{BEGIN}\n{}{END}\n", by_domain(domains, item))
+}
+
+/// `document` with `block` in place of the one that it has, or else at its end. `None` if it has
+/// one mark without the other, where replacing could take the user's own text.
+pub fn with_agents_block(document: &str, block: &str) -> Option<String> {
+    let line_end = if document.contains("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    let block = block.trim_end().replace('\n', line_end);
+    match (document.rfind(BEGIN), document.rfind(END)) {
+        (Some(begin), Some(end)) if begin < end => Some(format!(
+            "{}{block}{}",
+            &document[..begin],
+            &document[end + END.len()..]
+        )),
+        (None, None) => {
+            let gap = if document.is_empty() {
+                0
+            } else {
+                2 - usize::from(document.ends_with('\n'))
+            };
+            Some(format!(
+                "{document}{}{block}{line_end}",
+                line_end.repeat(gap)
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// A rule's own text must not open a comment or forge a mark.
+fn item(rule: &Rule) -> String {
+    bullet(&rule.text.replace("<!--", r"<\!--"))
+}
