@@ -30,6 +30,31 @@ pub fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     Ok(())
 }
 
+/// Appends those of `patterns` that the `.gitignore` in `folder` lacks, making both if needed.
+pub fn git_ignore(folder: &Path, patterns: &[&str]) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut file = fs::File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(folder.join(".gitignore"))?;
+    let old = io::read_to_string(&file)?;
+    let missing: Vec<_> = patterns
+        .iter()
+        .copied()
+        .filter(|pattern| old.lines().all(|line| line != *pattern))
+        .collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let separator = if old.is_empty() || old.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    writeln!(file, "{separator}{}", missing.join("\n"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

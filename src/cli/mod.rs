@@ -1,12 +1,16 @@
 //! The command line. Each command is one file with its `Args` and their `run`; this one lists them.
 
 mod compare;
+mod completions;
 mod exit;
 mod guidelines;
+mod init;
 pub mod output;
 mod plugin;
 mod process;
+mod schema;
 mod serve;
+mod validate;
 
 use std::{io, process::ExitCode};
 
@@ -44,6 +48,14 @@ enum Command {
     Plugin(plugin::Args),
     /// List, remove, import and export the sidecar's rules
     Guidelines(guidelines::Args),
+    /// Start a project, with examples
+    Init(init::Args),
+    /// Check the project's files, or those of one campaign
+    Validate(validate::Args),
+    /// Print the JSON Schema of a kind of file, for editors
+    Schema(schema::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -53,6 +65,10 @@ impl Command {
             Self::Serve(args) => args.run(),
             Self::Plugin(args) => args.run(),
             Self::Guidelines(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Schema(args) => args.run(),
+            Self::Validate(args) => args.run(),
+            Self::Init(args) => args.run(),
         }
     }
 }

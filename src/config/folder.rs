@@ -12,7 +12,7 @@ use bytes::Bytes;
 use super::{Problem, suggest};
 use crate::{
     assets,
-    workspace::{self, Tree},
+    workspace::{self, Snapshot, Tree},
 };
 
 /// The most that one YAML file, attachment or prompt may hold.
@@ -69,15 +69,14 @@ impl Folder {
         self.own_text(written)
     }
 
-    /// All that is in the folder at `written`. Links in it are kept as links.
-    pub fn tree(&self, written: &str) -> Result<Tree, Problem> {
+    /// All that is in the folder at `written`. Links in it are never followed.
+    pub fn snapshot(&self, written: &str) -> Result<Snapshot, Problem> {
         self.confine(written)?;
         if !self.has_folder(written) {
             return Err(self.refusal(written, "is not a folder", "name a folder"));
         }
         match &self.0 {
             Location::Disk { path, .. } => workspace::load_dir(&path.join(written), is_litter)
-                .map(|snapshot| snapshot.tree)
                 .map_err(|error| {
                     self.refusal(
                         written,
@@ -93,7 +92,10 @@ impl Folder {
                         assets::file(&format!("{folder}/{name}")).unwrap_or_default(),
                     );
                 }
-                Ok(tree)
+                Ok(Snapshot {
+                    tree,
+                    omissions: Vec::new(),
+                })
             }
         }
     }
@@ -123,6 +125,14 @@ impl Folder {
                 "copy it beside the file that names it",
             )),
         }
+    }
+
+    /// Whether the folder at `written` is this one, or holds it.
+    pub(super) fn lies_in(&self, written: &str) -> bool {
+        let resolve = |name| self.disk_path()?.join(name).canonicalize().ok();
+        resolve(".")
+            .zip(resolve(written))
+            .is_some_and(|(this, other)| this.starts_with(other))
     }
 
     /// A subfolder that the program itself names, or any absolute path.

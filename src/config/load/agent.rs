@@ -77,7 +77,7 @@ pub fn load(folder: &Folder, name: &str, findings: &mut Findings) -> Option<Agen
     let mut doc = Source::new(folder.clone(), "agent.yaml").parse(findings)?;
     let file = doc.read::<AgentFile>();
     let template = match folder.has_folder("workspace") {
-        true => doc.ok("", folder.tree("workspace")),
+        true => super::workspace(&mut doc, "", folder, "workspace"),
         false => {
             doc.error(
                 "",
@@ -102,7 +102,6 @@ pub fn load(folder: &Folder, name: &str, findings: &mut Findings) -> Option<Agen
     check_one_model(&mut doc, &file.openclaw, &defaults);
 
     let template = template?;
-    super::warn_of_links(&mut doc, "", &template);
     let workspace = with_placeholders(&template);
     file.tags = normalize_tags(&file.tags);
     if let (Some(written), Value::Object(filled)) =

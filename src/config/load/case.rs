@@ -323,7 +323,7 @@ fn key_outputs(doc: &mut Document, context: &Mapping) -> Vec<String> {
 
 fn overlay(doc: &mut Document, path: &str, source: &Source) -> Option<Tree> {
     const KEY: &str = "input.workspace";
-    if path.split('/').all(|name| matches!(name, "" | "." | "..")) {
+    if source.folder.lies_in(path) {
         let message = format!(
             "this folder holds `{}`, so the agent could read its own checks",
             source.name
@@ -335,9 +335,7 @@ fn overlay(doc: &mut Document, path: &str, source: &Source) -> Option<Tree> {
         );
         return None;
     }
-    let tree = doc.ok(KEY, source.folder.tree(path))?;
-    super::warn_of_links(doc, KEY, &tree);
-    Some(tree)
+    super::workspace(doc, KEY, &source.folder, path)
 }
 
 fn check_rubric(doc: &mut Document, rubric: &Rubric) {

@@ -20,7 +20,7 @@ use super::{
     Folder, ProbeSettings,
     yaml::{Document, Findings},
 };
-use crate::workspace::{Entry, Tree};
+use crate::workspace::Tree;
 
 /// A YAML file that was found.
 #[derive(Clone, Debug)]
@@ -180,18 +180,15 @@ fn check_timeout(doc: &mut Document, key: &str, seconds: f64) {
     }
 }
 
-/// A link is copied as a link, so one that leaves the workspace finds nothing in the container.
-fn warn_of_links(doc: &mut Document, key: &str, workspace: &Tree) {
-    for (path, entry) in workspace.iter() {
-        if let Entry::Link { target } = entry
-            && (target.starts_with('/')
-                || target.matches("../").count() > path.matches('/').count())
-        {
-            doc.warn(
-                key,
-                format!("the link `{path}` leaves the workspace, and is not followed"),
-                "replace it with a copy of its target",
-            );
-        }
+/// Reads the workspace folder that `key` names.
+fn workspace(doc: &mut Document, key: &str, folder: &Folder, written: &str) -> Option<Tree> {
+    let snapshot = doc.ok(key, folder.snapshot(written))?;
+    for omission in snapshot.omissions {
+        doc.warn(
+            key,
+            format!("{written}/{omission}"),
+            "put a plain copy in its place, or remove it",
+        );
     }
+    Some(snapshot.tree)
 }

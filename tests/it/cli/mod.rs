@@ -1,4 +1,5 @@
 //! The real binary, without an engine.
 
+mod project;
 mod sidecar;
 mod usage;
