@@ -7,6 +7,7 @@ pub mod campaign;
 pub mod cli;
 pub mod config;
 pub mod digest;
+pub mod engine;
 pub mod evidence;
 pub mod files;
 pub mod grade;

@@ -24,7 +24,8 @@ build_base() {
   image_build=$(mktemp -d)
   trap 'as_root rm -rf --one-file-system "$image_build"' EXIT
   local root=$image_build/root
-  as_root debootstrap --variant=minbase --include=python3,git,procps,curl,ca-certificates \
+  as_root debootstrap --variant=minbase \
+    --include=python3,python3-yaml,python3-pytest,git,procps,curl,ca-certificates \
     bookworm "$root" >/dev/null
   as_root chroot "$root" useradd --create-home --uid 1000 --shell /bin/bash node
   as_root rm -rf "$root"/var/cache/apt/archives/*.deb

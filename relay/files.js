@@ -1,0 +1,88 @@
+// Moves files in and out as tar archives. Paths are Latin-1 strings, one character a byte, so a
+// name that is not UTF-8 survives.
+
+import fs from "node:fs";
+
+import { output } from "./exec.js";
+
+/** @param {string} path */
+export const bytes = (path) => Buffer.from(path, "latin1");
+
+/** @param {string} text */
+const latin1 = (text) => Buffer.from(text).toString("latin1");
+
+/** @param {string} path */
+export const readable = (path) => bytes(path).toString();
+
+/**
+ * Visits `path` and all below it without following links. Whatever an agent has locked is unlocked.
+ * @param {string} path
+ * @param {(path: string, stat: fs.Stats) => boolean} visit returns whether to enter a folder
+ */
+export function walk(path, visit) {
+  const stat = fs.lstatSync(bytes(path), { throwIfNoEntry: false });
+  if (!stat) return;
+  const needed = stat.isDirectory() ? 0o700 : stat.isFile() ? 0o400 : 0;
+  if ((stat.mode & needed) !== needed && stat.uid === process.getuid?.()) {
+    fs.chmodSync(bytes(path), stat.mode | needed);
+  }
+  if (!visit(path, stat) || !stat.isDirectory()) return;
+  for (const name of fs.readdirSync(bytes(path), "latin1")) walk(`${path}/${name}`, visit);
+}
+
+/** @param {string} path */
+export function remove(path) {
+  /** @type {[string, boolean][]} */
+  const found = [];
+  walk(path, (entry, stat) => found.push([entry, stat.isDirectory()]) > 0);
+  for (const [entry, isFolder] of found.reverse()) {
+    (isFolder ? fs.rmdirSync : fs.unlinkSync)(bytes(entry));
+  }
+}
+
+/**
+ * @param {{dir: string, replace?: boolean, readOnly?: boolean}} args
+ * @param {Buffer} archive
+ */
+export async function put({ dir, replace, readOnly }, archive) {
+  if (replace) remove(dir);
+  fs.mkdirSync(dir, { recursive: true });
+  await output(["tar", "-x", "--touch", "-C", dir], archive);
+  if (readOnly) await output(["chmod", "-R", "a-w", dir]);
+}
+
+/**
+ * Archives `paths`, which are relative to `dir`. Past a limit, the deepest entries and then the
+ * largest files are left out, and listed.
+ * @param {{dir: string, paths: string[], maxEntries: number, maxFileBytes: number, maxBytes: number}} args
+ */
+export async function get({ dir, paths, maxEntries, maxFileBytes, maxBytes }) {
+  const top = `${latin1(dir)}/`;
+  /** @type {{path: string, size: number, depth: number}[]} */
+  const found = [];
+  for (const path of paths) {
+    walk(top + latin1(path), (entry, stat) => {
+      const size = stat.isFile() ? stat.size : 0;
+      return found.push({ path: entry.slice(top.length), size, depth: entry.split("/").length }) > 0;
+    });
+  }
+  const omitted = [];
+  const beyond = found.sort((a, b) => a.depth - b.depth).splice(maxEntries);
+  if (beyond.length > 0) {
+    omitted.push(`${beyond.length} more entries: left out: there are more than ${maxEntries} files and folders`);
+  }
+  let total = 0;
+  let list = "";
+  for (const { path, size } of found.sort((a, b) => a.size - b.size)) {
+    if (size > maxFileBytes || total + size > maxBytes) {
+      omitted.push(`${readable(path).replace(/^\.\//, "")}: left out: ${size} bytes are too many`);
+    } else {
+      total += size;
+      list += `${path}\0`;
+    }
+  }
+  const flags = ["--no-recursion", "--hard-dereference", "--null", "--verbatim-files-from"];
+  const from = found.length > 0 ? dir : "/";
+  const body = await output(["tar", "-c", "-C", from, ...flags, "-T", "-"], bytes(list));
+  return { omitted, body };
+}

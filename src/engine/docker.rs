@@ -1,0 +1,303 @@
+//! Docker, and Podman through the same API. Only fields of API 1.41 are used.
+
+use std::{collections::HashMap, io, mem, sync::Mutex};
+
+use bollard::{
+    container::LogOutput,
+    errors::Error,
+    models::{ContainerCreateBody, HealthConfig, HostConfig, HostConfigLogConfig},
+    query_parameters::{
+        AttachContainerOptions, CreateContainerOptions, CreateImageOptions, InspectImageOptions,
+        ListContainersOptions, RemoveContainerOptions, WaitContainerOptions,
+    },
+};
+use futures_util::{FutureExt, StreamExt, TryStreamExt, future::BoxFuture};
+use tokio::sync::oneshot;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{Attached, Capacity, Engine, EngineError, Image, OWNER_LABEL, Output, Spec};
+
+/// A container that has not started this long after its creation has lost its owner.
+const START_GRACE_SECONDS: i64 = 120;
+
+pub struct Docker {
+    api: bollard::Docker,
+    /// Releases every container started since the last shutdown.
+    closing: Mutex<CancellationToken>,
+    /// One task for each container, from its creation to its removal.
+    keepers: TaskTracker,
+}
+
+impl Docker {
+    pub async fn connect(podman: bool) -> Result<Self, EngineError> {
+        let unreachable = |error: Error| EngineError::Unreachable(error.to_string());
+        let api = match podman {
+            #[cfg(unix)]
+            true => bollard::Docker::connect_with_podman_defaults(),
+            _ => bollard::Docker::connect_with_defaults(),
+        };
+        let api = api
+            .map_err(unreachable)?
+            .negotiate_version()
+            .await
+            .map_err(unreachable)?;
+        Ok(Self {
+            api,
+            closing: Mutex::default(),
+            keepers: TaskTracker::new(),
+        })
+    }
+}
+
+impl Engine for Docker {
+    fn find_image<'a>(
+        &'a self,
+        reference: &'a str,
+    ) -> BoxFuture<'a, Result<Option<Image>, EngineError>> {
+        async move {
+            match self
+                .api
+                .inspect_image(reference, None::<InspectImageOptions>)
+                .await
+            {
+                Ok(found) => Ok(found.id.map(|id| Image {
+                    reference: reference.to_owned(),
+                    id,
+                })),
+                Err(Error::DockerResponseServerError {
+                    status_code: 404, ..
+                }) => Ok(None),
+                Err(error) => Err(failed("look up the image")(error)),
+            }
+        }
+        .boxed()
+    }
+
+    fn image<'a>(&'a self, reference: &'a str) -> BoxFuture<'a, Result<Image, EngineError>> {
+        async move {
+            if let Some(image) = self.find_image(reference).await? {
+                return Ok(image);
+            }
+            tracing::info!("pulling {reference}");
+            // Without a tag the engine would pull every tag.
+            let tagged = reference
+                .rsplit('/')
+                .next()
+                .is_some_and(|name| name.contains(':'));
+            let options = CreateImageOptions {
+                from_image: Some(reference.to_owned()),
+                tag: (!tagged).then(|| "latest".to_owned()),
+                ..Default::default()
+            };
+            let missing = |cause| EngineError::NoImage {
+                reference: reference.to_owned(),
+                cause,
+            };
+            let mut pull = self.api.create_image(Some(options), None, None);
+            while pull
+                .try_next()
+                .await
+                .map_err(|error| missing(cause(error)))?
+                .is_some()
+            {}
+            self.find_image(reference)
+                .await?
+                .ok_or_else(|| missing("the pull left no image".into()))
+        }
+        .boxed()
+    }
+
+    fn capacity(&self) -> BoxFuture<'_, Result<Capacity, EngineError>> {
+        async {
+            let info = self.api.info().await.map_err(failed("describe itself"))?;
+            Ok(Capacity {
+                cores: info.ncpu.unwrap_or(1) as usize,
+                memory_bytes: info.mem_total.unwrap_or_default() as u64,
+            })
+        }
+        .boxed()
+    }
+
+    fn start(&self, spec: Spec) -> BoxFuture<'_, Result<Attached, EngineError>> {
+        let (api, released) = (self.api.clone(), self.closing.lock().unwrap().child_token());
+        let (started, attached) = oneshot::channel();
+        // A task of its own, so that a caller who gives up halfway leaves no container behind.
+        self.keepers.spawn(async move {
+            let name = format!(
+                "clawlab-{}",
+                &uuid::Uuid::new_v4().simple().to_string()[..12]
+            );
+            drop(started.send(launch(&api, &name, spec, released.clone()).await));
+            released.cancelled().await;
+            remove(&api, &name).await;
+        });
+        async {
+            let attached = attached.await.expect("the keeper answers before it ends");
+            attached.map_err(failed("start a container"))
+        }
+        .boxed()
+    }
+
+    fn shutdown(&self) -> BoxFuture<'_, ()> {
+        mem::take(&mut *self.closing.lock().unwrap()).cancel();
+        self.keepers.close();
+        self.keepers.wait().boxed()
+    }
+
+    fn remove_leftovers(&self) -> BoxFuture<'_, Result<usize, EngineError>> {
+        async {
+            // A running container has a live owner: it ends when its standard input closes.
+            let filters = HashMap::from([
+                ("label".to_owned(), vec![OWNER_LABEL.to_owned()]),
+                (
+                    "status".to_owned(),
+                    vec!["created".to_owned(), "exited".to_owned()],
+                ),
+            ]);
+            let options = ListContainersOptions {
+                all: true,
+                filters: Some(filters),
+                ..Default::default()
+            };
+            let found = self
+                .api
+                .list_containers(Some(options))
+                .await
+                .map_err(failed("list containers"))?;
+            let before = jiff::Timestamp::now().as_second() - START_GRACE_SECONDS;
+            let old = found
+                .into_iter()
+                .filter(|container| container.created < Some(before));
+            let ids: Vec<_> = old.filter_map(|container| container.id).collect();
+            for id in &ids {
+                remove(&self.api, id).await;
+            }
+            Ok(ids.len())
+        }
+        .boxed()
+    }
+}
+
+async fn launch(
+    api: &bollard::Docker,
+    name: &str,
+    spec: Spec,
+    released: CancellationToken,
+) -> Result<Attached, Error> {
+    let lease = released.drop_guard();
+    let options = CreateContainerOptions {
+        name: Some(name.to_owned()),
+        ..Default::default()
+    };
+    api.create_container(Some(options), describe(spec)).await?;
+    let options = AttachContainerOptions {
+        stream: true,
+        stdin: true,
+        stdout: true,
+        stderr: true,
+        ..Default::default()
+    };
+    let streams = api.attach_container(name, Some(options)).await?;
+    api.start_container(name, None).await?;
+    let output = streams
+        .output
+        .map_err(io::Error::other)
+        .map_ok(|chunk| match chunk {
+            LogOutput::StdErr { message } => Output::Stderr(message),
+            other => Output::Stdout(other.into_bytes()),
+        });
+    Ok(Attached {
+        name: name.to_owned(),
+        stdin: streams.input,
+        output: output.boxed(),
+        lease,
+    })
+}
+
+fn describe(spec: Spec) -> ContainerCreateBody {
+    let scratch = spec.scratch.iter().map(|(folder, size)| {
+        (
+            folder.to_string(),
+            format!("exec,uid=1000,gid=1000,mode=0755,size={size}"),
+        )
+    });
+    ContainerCreateBody {
+        image: Some(spec.image_id),
+        entrypoint: Some(spec.command),
+        env: Some(spec.env),
+        user: Some("1000:1000".into()),
+        working_dir: Some("/".into()),
+        // The host name is in the system prompt: a fixed one keeps the prompt cacheable.
+        hostname: Some("openclaw".into()),
+        labels: Some(HashMap::from([(
+            OWNER_LABEL.to_owned(),
+            std::process::id().to_string(),
+        )])),
+        // The official image's health check would start processes in the middle of trials.
+        healthcheck: Some(HealthConfig {
+            test: Some(vec!["NONE".into()]),
+            ..Default::default()
+        }),
+        // With `stdin_once` and `auto_remove`, even a killed clawlab takes its containers along.
+        open_stdin: Some(true),
+        stdin_once: Some(true),
+        attach_stdin: Some(true),
+        host_config: Some(HostConfig {
+            auto_remove: Some(true),
+            network_mode: Some("none".into()),
+            readonly_rootfs: Some(true),
+            tmpfs: Some(scratch.collect()),
+            cap_drop: Some(vec!["ALL".into()]),
+            security_opt: Some(vec!["no-new-privileges".into()]),
+            memory: Some(spec.memory_bytes as i64),
+            memory_swap: Some(spec.memory_bytes as i64),
+            pids_limit: Some(spec.processes.into()),
+            // The streams carry whole conversations, which must not reach the engine's log.
+            log_config: Some(HostConfigLogConfig {
+                typ: Some("none".into()),
+                config: None,
+            }),
+            ..Default::default()
+        }),
+        ..Default::default()
+    }
+}
+
+async fn remove(api: &bollard::Docker, name: &str) {
+    let options = RemoveContainerOptions {
+        force: true,
+        v: true,
+        link: false,
+    };
+    match api.remove_container(name, Some(options)).await {
+        Ok(())
+        | Err(Error::DockerResponseServerError {
+            status_code: 404, ..
+        }) => {}
+        // The container ended first, and the engine is already removing it.
+        Err(Error::DockerResponseServerError {
+            status_code: 409, ..
+        }) => {
+            let removed = WaitContainerOptions {
+                condition: "removed".into(),
+            };
+            api.wait_container(name, Some(removed)).next().await;
+        }
+        Err(error) => tracing::warn!("could not remove the container {name}: {error}"),
+    }
+}
+
+fn cause(error: Error) -> String {
+    match error {
+        Error::DockerResponseServerError { message, .. }
+        | Error::DockerStreamError { error: message } => message,
+        other => other.to_string(),
+    }
+}
+
+fn failed(action: &'static str) -> impl Fn(Error) -> EngineError {
+    move |error| EngineError::Failed {
+        action,
+        cause: cause(error),
+    }
+}

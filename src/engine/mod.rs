@@ -1,0 +1,128 @@
+//! What starts containers. An engine gives a container's standard streams and nothing else: no
+//! mount, port or route joins it to the host.
+
+mod docker;
+
+use std::{io, pin::Pin, sync::Arc};
+
+use bytes::Bytes;
+use futures_util::{future::BoxFuture, stream::BoxStream};
+use serde::{Deserialize, Serialize};
+use tokio::{io::AsyncWrite, sync::OnceCell};
+use tokio_util::sync::DropGuard;
+
+/// The label on every container that clawlab starts. Its value is the process that owns it.
+pub const OWNER_LABEL: &str = "dev.clawlab.owner";
+
+pub trait Engine: Send + Sync {
+    /// The image, if the engine already has it.
+    fn find_image<'a>(
+        &'a self,
+        reference: &'a str,
+    ) -> BoxFuture<'a, Result<Option<Image>, EngineError>>;
+
+    /// The image, pulled if need be.
+    fn image<'a>(&'a self, reference: &'a str) -> BoxFuture<'a, Result<Image, EngineError>>;
+
+    fn capacity(&self) -> BoxFuture<'_, Result<Capacity, EngineError>>;
+
+    /// Starts an unprivileged container with a read-only root and no network.
+    fn start(&self, spec: Spec) -> BoxFuture<'_, Result<Attached, EngineError>>;
+
+    /// Removes the containers that this value has started, and waits until they are gone.
+    fn shutdown(&self) -> BoxFuture<'_, ()>;
+
+    /// Removes the containers of commands that have ended, and counts them.
+    fn remove_leftovers(&self) -> BoxFuture<'_, Result<usize, EngineError>>;
+}
+
+/// Connects to the engine that pae's `docker_cli` names: Podman for `podman`, otherwise Docker.
+pub async fn connect(docker_cli: &str) -> Result<Arc<dyn Engine>, EngineError> {
+    Ok(Arc::new(
+        docker::Docker::connect(docker_cli.ends_with("podman")).await?,
+    ))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Image {
+    /// As the user wrote it.
+    pub reference: String,
+    /// `sha256:…`, which unlike a tag cannot move.
+    pub id: String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    pub cores: usize,
+    pub memory_bytes: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub image_id: String,
+    pub command: Vec<String>,
+    /// `NAME=value`. Anyone who can inspect the container can read these.
+    pub env: Vec<String>,
+    /// The only writable folders, each with its size in bytes. They start empty.
+    pub scratch: &'static [(&'static str, u64)],
+    pub memory_bytes: u64,
+    pub processes: u32,
+}
+
+/// A running container.
+pub struct Attached {
+    pub name: String,
+    pub stdin: Pin<Box<dyn AsyncWrite + Send>>,
+    pub output: BoxStream<'static, io::Result<Output>>,
+    /// Dropping this removes the container.
+    pub lease: DropGuard,
+}
+
+pub enum Output {
+    Stdout(Bytes),
+    Stderr(Bytes),
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error(
+        "no container engine answers ({0}); start Docker or Podman, or point DOCKER_HOST at one (in clawlab's repository: eval \"$(scripts/setup)\")"
+    )]
+    Unreachable(String),
+    #[error(
+        "the engine lacks the image `{reference}` and cannot pull it ({cause}); pull or build it, or name another with --image"
+    )]
+    NoImage { reference: String, cause: String },
+    #[error("the engine could not {action}: {cause}")]
+    Failed { action: &'static str, cause: String },
+}
+
+/// An engine that is connected on first use, since most commands need none. Cheap to clone.
+#[derive(Clone)]
+pub struct LazyEngine {
+    docker_cli: Arc<str>,
+    engine: Arc<OnceCell<Arc<dyn Engine>>>,
+}
+
+impl LazyEngine {
+    pub fn new(docker_cli: &str) -> Self {
+        Self {
+            docker_cli: docker_cli.into(),
+            engine: Arc::default(),
+        }
+    }
+
+    pub async fn get(&self) -> Result<Arc<dyn Engine>, EngineError> {
+        self.engine
+            .get_or_try_init(|| connect(&self.docker_cli))
+            .await
+            .cloned()
+    }
+
+    /// See [`Engine::shutdown`]. Call it before the command ends.
+    pub async fn shutdown(&self) {
+        if let Some(engine) = self.engine.get() {
+            engine.shutdown().await;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! OpenClaw's compile caches, kept on the host for each image id.
+//!
+//! They are taken from a runtime after its warm-up, before it has seen any case. A runtime gets a
+//! copy and deletes it before its first trial, so no trial can alter what a later boot loads.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::{
+    digest::Digest,
+    engine::Image,
+    files,
+    runner::container::{Container, ContainerError},
+};
+
+const FOLDERS: [&str; 2] = ["jiti", "node-compile-cache"];
+
+pub struct CompileCache {
+    file: Option<PathBuf>,
+    filled: bool,
+}
+
+impl CompileCache {
+    /// Copies the image's caches in, if there are any. Damaged ones count as missing.
+    pub async fn lend(container: &Container, image: &Image) -> Self {
+        let file = folder().map(|folder| folder.join(format!("{}.tar", Digest::of(&image.id))));
+        let mut filled = false;
+        if let Some(file) = &file
+            && let Ok(tar) = tokio::fs::read(file).await
+        {
+            filled = container.put_archive("/tmp", tar.into()).await.is_ok();
+            if !filled {
+                drop(clear(container).await);
+            }
+        }
+        Self { file, filled }
+    }
+
+    /// Keeps the caches if they are the image's first, and deletes the container's.
+    pub async fn collect(self, container: &Container) -> Result<(), ContainerError> {
+        if let Some(file) = self.file.filter(|_| !self.filled) {
+            container.call::<()>("flush", json!({})).await?;
+            let (_, tar) = container.get_archive("/tmp", &FOLDERS).await?;
+            if let Err(error) = files::write_atomic(&file, tar) {
+                tracing::debug!(
+                    "the compile cache {} was not saved: {error}",
+                    file.display()
+                );
+            }
+        }
+        clear(container).await
+    }
+}
+
+async fn clear(container: &Container) -> Result<(), ContainerError> {
+    container
+        .call(
+            "remove",
+            json!({"paths": FOLDERS.map(|name| format!("/tmp/{name}"))}),
+        )
+        .await
+}
+
+fn folder() -> Option<PathBuf> {
+    let home = std::env::var_os("XDG_CACHE_HOME")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
+    Some(
+        home.or_else(|| Some(std::env::home_dir()?.join(".cache")))?
+            .join("clawlab"),
+    )
+}

@@ -1,0 +1,19 @@
+//! Runs trials in real OpenClaw: a resident gateway in a container, driven over its RPC.
+//!
+//! The [`Pool`] boots runtimes and lends them to trials. A runtime serves another trial only after
+//! `reset` has undone the last one and found nothing left.
+
+mod cache;
+mod config;
+mod gateway;
+mod health;
+mod pool;
+mod prompt;
+mod release;
+mod reset;
+mod runtime;
+mod seeding;
+mod trial;
+
+pub use pool::{Pool, PoolStats};
+pub use reset::Retirement;

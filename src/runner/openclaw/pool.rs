@@ -1,0 +1,323 @@
+//! Boots runtimes ahead of need, lends them to trials in order, and takes them back.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::{Semaphore, oneshot};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{Retirement, reset, runtime::Runtime, trial};
+use crate::{
+    config::Isolation,
+    engine::{Capacity, Engine, EngineError},
+    evidence::{Blame, Evidence, RunError},
+    model::Client,
+    runner::{Subject, Trial},
+};
+
+/// What a runtime is expected to hold, with its workspace.
+const RUNTIME_BYTES: u64 = 1536 << 20;
+/// A trial takes another runtime when it is lent a dead one, but not for ever.
+const DEAD_RUNTIMES_TOLERATED: usize = 2;
+
+/// What became of a campaign's runtimes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PoolStats {
+    pub booted: usize,
+    /// Trials that ran in a runtime that had served another.
+    pub reused: usize,
+    /// Runtimes that were needed again and could not serve.
+    pub retired: BTreeMap<Retirement, usize>,
+    /// Summed over all runtimes.
+    pub boot_seconds: f64,
+    pub reset_seconds: f64,
+}
+
+/// It sets no limit on concurrency: each call of [`Pool::run`] in progress has a runtime.
+#[derive(Clone)]
+pub struct Pool(Arc<Shared>);
+
+struct Shared {
+    engine: Arc<dyn Engine>,
+    client: Client,
+    capacity: Capacity,
+    /// Booting is bound by the CPU, so more at once would only make each one late.
+    boots: Semaphore,
+    closing: CancellationToken,
+    tasks: TaskTracker,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    groups: Vec<Group>,
+    stats: PoolStats,
+}
+
+/// The runtimes of one subject.
+struct Group {
+    subject: Arc<Subject>,
+    idle: Vec<Runtime>,
+    /// Being booted or reset.
+    coming: usize,
+    busy: usize,
+    waiting: VecDeque<oneshot::Sender<Result<Runtime, RunError>>>,
+    /// Trials that are expected and have not asked for a runtime yet.
+    expected: usize,
+    /// Whether runtimes get used up, so that a spare one is worth its boot.
+    consumes: bool,
+    /// Why no runtime of this subject can ever boot.
+    broken: Option<RunError>,
+}
+
+impl Pool {
+    pub async fn new(engine: Arc<dyn Engine>, client: Client) -> Result<Self, EngineError> {
+        let capacity = engine.capacity().await?;
+        engine.remove_leftovers().await?;
+        Ok(Self(Arc::new(Shared {
+            engine,
+            client,
+            capacity,
+            boots: Semaphore::new(capacity.cores.max(1)),
+            closing: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+            state: Mutex::default(),
+        })))
+    }
+
+    /// How many trials to run at once where the user has not said: one for each core, if memory
+    /// holds that many runtimes for each of two arms.
+    pub fn default_jobs(&self) -> usize {
+        self.0.capacity.cores.min(self.0.room() / 2).max(1)
+    }
+
+    /// Announces `count` more trials. Runtimes are kept only while some are expected.
+    pub fn expect(&self, subject: &Arc<Subject>, count: usize) {
+        self.0.state.lock().unwrap().group(subject).expected += count;
+    }
+
+    /// Returns as soon as the evidence is gathered. The reset follows in the background.
+    pub async fn run(&self, trial: &Trial, cancel: &CancellationToken) -> Evidence {
+        let outcome = cancel.run_until_cancelled(self.try_run(trial)).await;
+        outcome
+            .unwrap_or_else(|| Err(RunError::interrupted()))
+            .unwrap_or_else(Evidence::failed)
+    }
+
+    async fn try_run(&self, trial: &Trial) -> Result<Evidence, RunError> {
+        let subject = &trial.subject;
+        self.0.update(subject, |group, _| {
+            group.expected = group.expected.saturating_sub(1)
+        });
+        let mut dead = 0;
+        loop {
+            let (lend, lent) = oneshot::channel();
+            self.0
+                .update(subject, |group, _| group.waiting.push_back(lend));
+            let runtime = lent.await.map_err(|_| RunError::interrupted())??;
+            match trial::play(&runtime, trial).await {
+                Ok((evidence, aftermath)) => {
+                    self.0.take_back(subject, runtime, aftermath);
+                    return Ok(evidence);
+                }
+                Err(error) => {
+                    self.0.update(subject, |group, stats| {
+                        group.busy -= 1;
+                        *stats.retired.entry(Retirement::Died).or_default() += 1;
+                    });
+                    dead += 1;
+                    if dead > DEAD_RUNTIMES_TOLERATED {
+                        return Err(error.into());
+                    }
+                }
+            }
+        }
+    }
+
+    /// Ends every runtime. [`Engine::shutdown`] waits until their containers are gone.
+    pub async fn shutdown(&self) -> PoolStats {
+        self.0.closing.cancel();
+        self.0.tasks.close();
+        self.0.tasks.wait().await;
+        std::mem::take(&mut *self.0.state.lock().unwrap()).stats
+    }
+}
+
+impl State {
+    fn group(&mut self, subject: &Arc<Subject>) -> &mut Group {
+        let known = self
+            .groups
+            .iter()
+            .position(|group| Arc::ptr_eq(&group.subject, subject));
+        let index = known.unwrap_or_else(|| {
+            self.groups.push(Group {
+                subject: subject.clone(),
+                idle: Vec::new(),
+                coming: 0,
+                busy: 0,
+                waiting: VecDeque::new(),
+                expected: 0,
+                consumes: subject.isolation == Isolation::Fresh,
+                broken: None,
+            });
+            self.groups.len() - 1
+        });
+        &mut self.groups[index]
+    }
+}
+
+impl Group {
+    fn size(&self) -> usize {
+        self.idle.len() + self.coming + self.busy
+    }
+
+    fn is_needed(&self) -> bool {
+        self.expected > 0 || !self.waiting.is_empty()
+    }
+
+    /// Lends idle runtimes to those who wait, first come first served.
+    fn serve(&mut self) {
+        self.waiting.retain(|waiter| !waiter.is_closed());
+        if let Some(error) = &self.broken {
+            self.waiting
+                .drain(..)
+                .for_each(|waiter| drop(waiter.send(Err(error.clone()))));
+        }
+        while !self.idle.is_empty()
+            && let Some(waiter) = self.waiting.pop_front()
+        {
+            self.busy += usize::from(waiter.send(Ok(self.idle.remove(0))).is_ok());
+        }
+    }
+
+    /// How many more runtimes should be booting, for those who wait and as spares.
+    fn shortfall(&self) -> (usize, usize) {
+        let spares = if self.consumes && self.broken.is_none() {
+            self.busy.min(self.expected)
+        } else {
+            0
+        };
+        let unclaimed = (self.idle.len() + self.coming).saturating_sub(self.waiting.len());
+        (
+            self.waiting.len().saturating_sub(self.coming),
+            spares.saturating_sub(unclaimed),
+        )
+    }
+}
+
+impl Shared {
+    /// How many runtimes the engine's memory holds.
+    fn room(&self) -> usize {
+        (self.capacity.memory_bytes / RUNTIME_BYTES) as usize
+    }
+
+    /// Changes a group, then lends, boots and ends runtimes to suit.
+    fn update(
+        self: &Arc<Self>,
+        subject: &Arc<Subject>,
+        change: impl FnOnce(&mut Group, &mut PoolStats),
+    ) {
+        let state = &mut *self.state.lock().unwrap();
+        let mut stats = std::mem::take(&mut state.stats);
+        change(state.group(subject), &mut stats);
+        state.stats = stats;
+        state.group(subject).serve();
+
+        let (needed, spares) = state.group(subject).shortfall();
+        let size = |state: &State| state.groups.iter().map(Group::size).sum::<usize>();
+        for _ in 0..needed {
+            if size(state) >= self.room() {
+                // Another subject's idle runtime gives way, to be booted again when it is needed.
+                state
+                    .groups
+                    .iter_mut()
+                    .max_by_key(|group| group.idle.len())
+                    .and_then(|group| group.idle.pop());
+            }
+            self.boot(state.group(subject));
+        }
+        for _ in 0..spares.min(self.room().saturating_sub(size(state))) {
+            self.boot(state.group(subject));
+        }
+    }
+
+    fn boot(self: &Arc<Self>, group: &mut Group) {
+        group.coming += 1;
+        let (pool, subject) = (self.clone(), group.subject.clone());
+        self.tasks
+            .spawn(self.closing.clone().run_until_cancelled_owned(async move {
+                let _turn = pool.boots.acquire().await;
+                let began = Instant::now();
+                let booted = Runtime::boot(&*pool.engine, pool.client.clone(), &subject).await;
+                pool.update(&subject, |group, stats| {
+                    group.coming -= 1;
+                    stats.boot_seconds += began.elapsed().as_secs_f64();
+                    match booted {
+                        Ok(runtime) => {
+                            stats.booted += 1;
+                            if group.is_needed() {
+                                group.idle.push(runtime);
+                            }
+                        }
+                        Err(error) if error.blame == Blame::Fatal => group.broken = Some(error),
+                        // Each failed boot fails a trial or ends the spares, so they cannot go on for ever.
+                        Err(error) => match group.waiting.pop_front() {
+                            Some(waiter) => drop(waiter.send(Err(error))),
+                            None => group.consumes = false,
+                        },
+                    }
+                });
+            }));
+    }
+
+    fn take_back(
+        self: &Arc<Self>,
+        subject: &Arc<Subject>,
+        mut runtime: Runtime,
+        aftermath: reset::Aftermath,
+    ) {
+        let mut needed = false;
+        self.update(subject, |group, stats| {
+            stats.reused += usize::from(runtime.trials > 0);
+            group.busy -= 1;
+            needed = group.is_needed();
+            match needed {
+                true => group.coming += 1,
+                false => group.idle.clear(),
+            }
+        });
+        if !needed {
+            return;
+        }
+        runtime.trials += 1;
+        let (pool, subject) = (self.clone(), subject.clone());
+        self.tasks.spawn(self.closing.clone().run_until_cancelled_owned(async move {
+            let began = Instant::now();
+            let outcome = match subject.isolation {
+                Isolation::Fresh => Err(Retirement::Fresh),
+                Isolation::Warm => reset::reset(&mut runtime, aftermath).await,
+            };
+            pool.update(&subject, |group, stats| {
+                group.coming -= 1;
+                stats.reset_seconds += began.elapsed().as_secs_f64();
+                match outcome {
+                    Ok(()) if group.is_needed() => group.idle.push(runtime),
+                    Ok(()) => {}
+                    Err(cause) => {
+                        let count = stats.retired.entry(cause).or_default();
+                        *count += 1;
+                        group.consumes = true;
+                        if (cause, *count) == (Retirement::UnknownRelease, 1) {
+                            let version = &runtime.release.version;
+                            tracing::warn!("clawlab does not know where OpenClaw {version} keeps its state, so each trial gets a fresh runtime");
+                        }
+                    }
+                }
+            });
+        }));
+    }
+}
