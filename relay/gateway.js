@@ -20,7 +20,9 @@ let call;
 let exit;
 
 function program() {
-  const candidates = String(process.env.PATH).split(":").map((dir) => path.join(dir, "openclaw"));
+  const candidates = String(process.env.PATH)
+    .split(":")
+    .map((dir) => path.join(dir, "openclaw"));
   const found = candidates.find((file) => fs.existsSync(file));
   if (!found) throw new Error("the image has no `openclaw` on its PATH");
   return fs.realpathSync(found);

@@ -46,7 +46,11 @@ export async function open() {
   await once(server.listen(18802, "127.0.0.1"), "listening");
   fs.writeFileSync(REROUTE, rerouteCode);
   const proxy = "http://127.0.0.1:18802";
-  for (const [name, value] of [["http_proxy", proxy], ["https_proxy", proxy], ["no_proxy", "127.0.0.1,localhost,::1"]]) {
+  for (const [name, value] of [
+    ["http_proxy", proxy],
+    ["https_proxy", proxy],
+    ["no_proxy", "127.0.0.1,localhost,::1"],
+  ]) {
     process.env[name] = process.env[name.toUpperCase()] = value;
   }
   process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --require ${REROUTE}`;

@@ -31,7 +31,11 @@ const operations = {
   stop: gateway.stop,
   memoryKills: processes.memoryKills,
   rpc: gateway.rpc,
-  status: () => ({ ...gateway.status(), memoryKills: processes.memoryKills(), residentBytes: processes.residentBytes() }),
+  status: () => ({
+    ...gateway.status(),
+    memoryKills: processes.memoryKills(),
+    residentBytes: processes.residentBytes(),
+  }),
   spare: processes.spareAll,
   kill: processes.killOthers,
   remove: ({ paths }) => paths.forEach(remove),

@@ -39,7 +39,9 @@ export function spareAll() {
  */
 function isOwn({ pid, parent, key }) {
   const isWorker = () => /^[^\0]*node\0(-[^\0]*\0)*\/app\/[^\0]*worker\.m?js\0/.test(read(`/proc/${pid}/cmdline`));
-  return own.some((other) => other.key === key) || (parent > 1 && own.some((other) => other.pid === parent) && isWorker());
+  return (
+    own.some((other) => other.key === key) || (parent > 1 && own.some((other) => other.pid === parent) && isWorker())
+  );
 }
 
 /** @returns {Promise<number>} how many processes were not the runtime's own */

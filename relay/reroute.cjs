@@ -30,7 +30,10 @@ dns.promises.lookup = /** @type {any} */ (
   async (/** @type {string} */ host, /** @type {any} */ options) => {
     if (isLocal(host) || net.isIP(host)) return lookup(host, options);
     const lines = await text(net.connect(await door("resolve", host), "127.0.0.1"));
-    const found = lines.split("\n").filter(Boolean).map((address) => ({ address, family: net.isIP(address) }));
+    const found = lines
+      .split("\n")
+      .filter(Boolean)
+      .map((address) => ({ address, family: net.isIP(address) }));
     if (found.length === 0) throw Object.assign(new Error(`getaddrinfo ENOTFOUND ${host}`), { code: "ENOTFOUND" });
     return options?.all ? found : found[0];
   }

@@ -15,9 +15,20 @@ const text = (rows) =>
     return value instanceof Uint8Array ? Buffer.from(value).toString("latin1") : value;
   });
 
-/** @param {string} path */
-const open = (path) =>
-  new DatabaseSync(path, { timeout: 5000, readBigInts: true, returnArrays: true, enableForeignKeyConstraints: false });
+/**
+ * @template T
+ * @param {string} path
+ * @param {(database: DatabaseSync) => T} use
+ */
+function open(path, use) {
+  const options = { timeout: 5000, readBigInts: true, returnArrays: true, enableForeignKeyConstraints: false };
+  const database = new DatabaseSync(path, options);
+  try {
+    return use(database);
+  } finally {
+    database.close();
+  }
+}
 
 /**
  * The tables that have rows. A full-text index is seen through the tables that store it.
@@ -25,7 +36,8 @@ const open = (path) =>
  * @returns {Tables}
  */
 function read(database) {
-  const all = (/** @type {string} */ sql) => /** @type {any[][]} */ (/** @type {unknown} */ (database.prepare(sql).all()));
+  const all = (/** @type {string} */ sql) =>
+    /** @type {any[][]} */ (/** @type {unknown} */ (database.prepare(sql).all()));
   const schema = all("SELECT name, sql, type = 'table' AND rootpage > 0 FROM sqlite_schema ORDER BY name");
   const names = schema.filter(([, , stored]) => stored).map(([name]) => name);
   const [filled] = all(`SELECT 0${names.map((name) => `, EXISTS (SELECT 1 FROM ${quote(name)})`).join("")}`);
@@ -37,10 +49,7 @@ function read(database) {
 }
 
 /** @param {string} path */
-export function remember(path) {
-  using database = open(path);
-  return read(database);
-}
+export const remember = (path) => open(path, read);
 
 /**
  * @param {DatabaseSync} database
@@ -60,8 +69,14 @@ function refill(database, name, rows) {
  * @param {import("./index.js").Layout} layout
  * @returns {string | undefined} a table whose change cannot be undone
  */
-export function restore(path, before, layout) {
-  using database = open(path);
+export const restore = (path, before, layout) => open(path, (database) => undo(database, before, layout));
+
+/**
+ * @param {DatabaseSync} database
+ * @param {Tables} before
+ * @param {import("./index.js").Layout} layout
+ */
+function undo(database, before, layout) {
   database.exec("BEGIN IMMEDIATE");
   const now = read(database);
   const changed = [...new Set([...before.keys(), ...now.keys()])].filter(

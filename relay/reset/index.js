@@ -85,7 +85,8 @@ export function reset({ marker }) {
         missing.delete(path);
         finding = restore(path, stat, before);
       } else if (!(JOURNAL.test(path) && files.has(path.replace(JOURNAL, ".sqlite")))) {
-        if (layout.ownFolders.test(path) && !layout.trialFiles.test(path)) finding = { kind: "file", detail: readable(path) };
+        if (layout.ownFolders.test(path) && !layout.trialFiles.test(path))
+          finding = { kind: "file", detail: readable(path) };
         remove(path);
         return false;
       }

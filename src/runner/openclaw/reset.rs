@@ -125,6 +125,10 @@ struct Finding {
 }
 
 pub async fn reset(runtime: &mut Runtime, aftermath: Aftermath) -> Result<(), Retirement> {
+    // Lets the isolation tests show that they can fail. A release build has no such switch.
+    if cfg!(debug_assertions) && std::env::var_os("CLAWLAB_TEST_SKIP_RESET").is_some() {
+        return Ok(());
+    }
     runtime.release.layout().ok_or(Retirement::UnknownRelease)?;
     aftermath.verdict?;
     runtime
