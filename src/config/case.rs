@@ -41,6 +41,8 @@ pub struct Case {
     pub wrong_solutions: Vec<WrongSolution>,
     pub tags: Vec<String>,
     pub metadata: Mapping,
+    /// Set for a task of another benchmark.
+    pub imported: Option<super::Imported>,
 }
 
 impl Case {

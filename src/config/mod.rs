@@ -11,6 +11,7 @@ mod env;
 mod error;
 mod evaluation_profile;
 mod folder;
+mod imported;
 mod load;
 mod probe;
 mod project;
@@ -36,6 +37,7 @@ pub use self::{
         Aggregation, Anchor, EvaluationProfile, JudgeRun, NetworkAccess, SecurityPolicy,
     },
     folder::Folder,
+    imported::{Imported, Need},
     load::FileKind,
     probe::{ProbeSettings, ProbeTool},
     project::Project,

@@ -3,9 +3,11 @@
 //! The agent's own failure scores 0. A failure of grading is a fault and never a score.
 
 mod checks;
+mod contained;
 mod excerpt;
 mod fence;
 mod hook;
+mod imported;
 mod judge;
 mod markdown;
 mod result;
@@ -13,16 +15,18 @@ mod score;
 
 use serde_json::{Map, Value, json};
 
-use self::checks::{Miss, Scene, idle_evidence};
+use self::checks::{BLAND_REPLY, Miss, Scene, talk_only};
+use self::contained::Container;
 use self::hook::HookError;
 pub use self::judge::{JudgeRecord, Prompt};
 pub use self::result::{
     Assessment, CheckOutcome, CheckResult, Dimensions, FaultSource, FinalResult, GradeFault,
     Security, Tally,
 };
-use crate::config::check::{Check, Method};
+use crate::config::check::{Check, Declarative, Method};
 use crate::config::{Case, EvaluationProfile, Model};
 use crate::digest::Digest;
+use crate::engine::LazyEngine;
 use crate::evidence::{Blame, Evidence};
 use crate::model::{Client, Meter};
 use crate::redact::Redactor;
@@ -67,7 +71,31 @@ pub fn case_digest(case: &Case) -> Digest {
         "expectations": case.expectations,
         "rubric": case.rubric,
         "key_outputs": case.key_outputs,
+        "imported": case.imported,
     }))
+}
+
+/// Whether grading `case` starts a container.
+pub fn needs_container(case: &Case) -> bool {
+    let is_command = |check: &Check| {
+        matches!(
+            check.method,
+            Method::Declarative(Declarative::Command { .. })
+        )
+    };
+    case.checks.iter().any(is_command)
+        || case
+            .imported
+            .as_ref()
+            .is_some_and(|task| task.grader.is_some())
+}
+
+fn is_judged(case: &Case, profile: &EvaluationProfile) -> bool {
+    !profile.judge_runs.is_empty()
+        && case
+            .imported
+            .as_ref()
+            .is_none_or(|task| task.judge_weight > 0.0)
 }
 
 pub struct Grader {
@@ -76,11 +104,17 @@ pub struct Grader {
     digest: Digest,
     client: Client,
     secrets: Redactor,
+    engine: LazyEngine,
 }
 
 impl Grader {
     /// Starts nothing. Without a profile, or without judges in it, only the checks grade.
-    pub fn new(profile: Option<&EvaluationProfile>, client: Client, secrets: Redactor) -> Self {
+    pub fn new(
+        profile: Option<&EvaluationProfile>,
+        client: Client,
+        secrets: Redactor,
+        engine: LazyEngine,
+    ) -> Self {
         // pae's hash knows a judge by its name alone, which means nothing at another endpoint.
         let runs = profile.iter().flat_map(|profile| &profile.judge_runs);
         let endpoints: Vec<_> = runs
@@ -100,6 +134,7 @@ impl Grader {
             digest,
             client,
             secrets,
+            engine,
         }
     }
 
@@ -136,7 +171,7 @@ impl Grader {
         let graded = self.fill(&mut grade, trial, &scene).await;
         let result = &mut grade.result;
         match graded {
-            Ok(()) => score::settle(result, evidence, self.profile.as_ref()),
+            Ok(()) => score::settle(result, case, evidence, self.profile.as_ref()),
             Err(fault) => result.fault = Some(fault),
         }
         result.count_checks();
@@ -159,7 +194,11 @@ impl Grader {
                 &error.message,
             ));
         }
-        let idle = idle_evidence(case.turn_count());
+        let container = self.container(trial, scene);
+        if let (Some(task), None) = (&case.imported, failure) {
+            imported::run_grader(container, case, task, &trial.evidence.trace, result).await?;
+        }
+        let idle = talk_only(BLAND_REPLY, case.turn_count());
         for check in &case.checks {
             result
                 .checks
@@ -187,24 +226,31 @@ impl Grader {
         let Some(profile) = self
             .profile
             .as_ref()
-            .filter(|profile| !profile.judge_runs.is_empty())
+            .filter(|profile| is_judged(case, profile))
         else {
             return Ok(());
         };
-        let prompt = Prompt::new(
-            profile,
-            case,
-            trial.model,
-            scene,
-            &result.checks,
-            &self.secrets,
-        );
+        // An imported task weighs its grader and its judge as two separate opinions.
+        let checks = if case.imported.is_some() {
+            &[][..]
+        } else {
+            &result.checks
+        };
+        let prompt = Prompt::new(profile, case, trial.model, scene, checks, &self.secrets);
         let meter = Meter::default();
         let record = judge::judge(&self.client, profile, &prompt, &meter).await;
         result.add_judgement(&record, meter.total());
         let fault = record.fault().cloned();
         (grade.judge, grade.prompt) = (Some(record), Some(prompt));
         fault.map_or(Ok(()), Err)
+    }
+
+    fn container<'a>(&'a self, trial: &Trial<'a>, scene: &Scene<'a>) -> Container<'a> {
+        Container {
+            engine: &self.engine,
+            image: trial.image,
+            workspace: scene.after(),
+        }
     }
 
     async fn check(
@@ -227,6 +273,15 @@ impl Grader {
             outputs: Map::new(),
         };
         let finding = match &check.method {
+            Method::Declarative(Declarative::Command {
+                run,
+                files,
+                timeout_seconds,
+            }) => {
+                self.container(trial, scene)
+                    .command(run, files, *timeout_seconds)
+                    .await?
+            }
             Method::Declarative(declarative) => {
                 result.guard = checks::apply(
                     declarative,

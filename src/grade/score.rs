@@ -2,11 +2,16 @@
 
 use super::result::{CheckOutcome, CheckResult, Dimensions, FinalResult};
 use crate::config::check::Dimension;
-use crate::config::{Aggregation, EvaluationProfile};
+use crate::config::{Aggregation, Case, EvaluationProfile};
 use crate::evidence::Evidence;
 
 /// Sets `score` and `passed` on a result that has its checks and its judgement.
-pub fn settle(result: &mut FinalResult, evidence: &Evidence, profile: Option<&EvaluationProfile>) {
+pub fn settle(
+    result: &mut FinalResult,
+    case: &Case,
+    evidence: &Evidence,
+    profile: Option<&EvaluationProfile>,
+) {
     if evidence.error.is_some() {
         (result.score, result.passed) = (Some(0.0), Some(false));
         return;
@@ -15,11 +20,14 @@ pub fn settle(result: &mut FinalResult, evidence: &Evidence, profile: Option<&Ev
     let convinced = judged
         .zip(profile)
         .is_none_or(|(score, profile)| score >= profile.pass_threshold);
-    result.score = check_share(&result.checks)
-        .into_iter()
-        .chain(judged)
-        .reduce(f64::min)
-        .map(round);
+    let score = match &case.imported {
+        Some(task) => super::imported::score(task, result, judged),
+        None => check_share(&result.checks)
+            .into_iter()
+            .chain(judged)
+            .reduce(f64::min),
+    };
+    result.score = score.map(round);
     result.passed = result
         .score
         .map(|_| convinced && result.failed_checks().next().is_none());

@@ -1,6 +1,7 @@
 //! The integration tests: `cli` drives the real binary, and `containers` needs an engine.
 
 mod cli;
+mod containers;
 mod grading;
 mod model;
 mod support;

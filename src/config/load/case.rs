@@ -91,6 +91,15 @@ pub struct Header {
 }
 
 impl Header {
+    pub(super) fn new(id: &str, file: PathBuf, tags: Vec<String>) -> Self {
+        Self {
+            id: id.to_owned(),
+            id_place: Place::file(file),
+            tags,
+            unparsed: String::new(),
+        }
+    }
+
     /// Whether the case has any of `tags`.
     pub fn has(&self, tags: &[String]) -> bool {
         tags.iter()
@@ -229,6 +238,7 @@ fn resolve(doc: &mut Document, file: CaseFile, source: &Source) -> Case {
         wrong_solutions: file.wrong_solutions,
         tags: normalize_tags(&file.tags),
         metadata: file.metadata,
+        imported: None,
     };
     if let Some(rubric) = &case.rubric {
         check_rubric(doc, rubric);

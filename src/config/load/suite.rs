@@ -20,6 +20,8 @@ pub(super) struct SuiteFile {
     #[serde(default)]
     #[schemars(with = "Vec<WrittenModel>")]
     models: Vec<Mapping>,
+    /// A PinchBench checkout, relative to this file, whose tasks are the cases.
+    pinchbench: Option<String>,
     /// Every case unless set.
     #[serde(default)]
     case_selection: CaseSelection,
@@ -110,6 +112,7 @@ impl Filter<'_> {
 
 pub struct Loaded {
     pub suite: Suite,
+    pub pinchbench: Option<String>,
     pub selection: CaseSelection,
     pub assignments: Vec<Assignment>,
 }
@@ -155,6 +158,7 @@ pub fn load(doc: &mut Document, endpoints: &Endpoints) -> Option<Loaded> {
     Some(Loaded {
         suite,
         selection: file.case_selection,
+        pinchbench: file.pinchbench,
         assignments,
     })
 }

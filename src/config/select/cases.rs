@@ -38,6 +38,7 @@ pub fn load_suite(
     let mut doc = source.parse(findings)?;
     let load::suite::Loaded {
         suite,
+        pinchbench,
         selection,
         assignments,
     } = load::suite::load(&mut doc, endpoints)?;
@@ -47,7 +48,10 @@ pub fn load_suite(
     let wanted =
         |case: &Header| filter.selects(case) && (only.is_empty() || only.contains(&case.id));
     let folder = project.cases_of(source);
-    let loaded = load_all(project, &folder, wanted);
+    let loaded = match pinchbench {
+        Some(path) => load::pinchbench::load_all(&mut doc, &source.folder, &path, wanted)?,
+        None => load_all(project, &folder, wanted),
+    };
     let errors = doc.findings.errors.len();
     check_names(&mut doc, "case_selection", &selection, &loaded);
     for (index, assignment) in assignments.iter().enumerate() {

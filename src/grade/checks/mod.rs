@@ -11,7 +11,7 @@ use std::num::NonZeroUsize;
 
 use self::files::Files;
 pub use self::files::is_housekeeping;
-pub use self::scene::{Scene, idle_evidence};
+pub use self::scene::{BLAND_REPLY, Scene, talk_only};
 use crate::config::check::Declarative;
 
 /// Why a check did not pass.

@@ -10,7 +10,7 @@ use crate::evidence::{Event, EventKind, Evidence, final_output};
 use crate::workspace::{Entry, Tree, omitted_path};
 
 /// A reply that is there and says nothing.
-const BLAND_REPLY: &str = "Okay.";
+pub const BLAND_REPLY: &str = "Okay.";
 
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -23,13 +23,13 @@ pub struct Scene<'a> {
     pub output_uris: &'a [&'a str],
 }
 
-/// What doing nothing leaves: the prepared workspace, no tool call, and a bland reply to each turn.
-pub fn idle_evidence(turns: usize) -> Evidence {
+/// What an agent leaves that calls no tool and gives `text` as its reply to each turn.
+pub fn talk_only(text: &str, turns: usize) -> Evidence {
     let reply = |turn| {
         Event::now(
             turn,
             EventKind::FinalOutput {
-                content: Some(BLAND_REPLY.into()),
+                content: Some(text.into()),
             },
         )
     };

@@ -279,7 +279,7 @@ fn a_failure_says_what_was_expected_and_what_was_found() {
 
 #[test]
 fn a_guard_is_whatever_doing_nothing_passes() {
-    let (trial, idle) = (Fixture::new(), idle_evidence(2));
+    let (trial, idle) = (Fixture::new(), talk_only(BLAND_REPLY, 2));
     for (check, guard) in [
         ("file_absent, path: secrets.txt", true),
         ("file_absent, path: inbox/receipt.txt", false),

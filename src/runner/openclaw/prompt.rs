@@ -28,6 +28,14 @@ pub fn turns(case: &Case) -> Vec<Turn> {
         text: text.trim().to_owned(),
         new_conversation,
     };
+    // Another benchmark's prompts are sent as that benchmark sends them.
+    if case.imported.is_some() {
+        return case
+            .turns
+            .iter()
+            .map(|message| turn(message.content.clone(), message.new_conversation))
+            .collect();
+    }
     let Some((first, later)) = case.turns.split_first() else {
         return vec![turn(opening + &closing, false)];
     };

@@ -10,7 +10,9 @@ use std::{fs, sync::Arc};
 use clawlab::config::{Case, Env, Project, Request, Selection};
 use clawlab::evidence::{Event, EventKind, Evidence};
 use clawlab::grade::{Grade, Grader, Trial, case_digest};
-use clawlab::{digest::Digest, model::Client, redact::Redactor, workspace::Tree};
+use clawlab::{
+    digest::Digest, engine::LazyEngine, model::Client, redact::Redactor, workspace::Tree,
+};
 use serde_json::{Value, json};
 
 use crate::support::provider::{KEY, Provider};
@@ -38,6 +40,7 @@ pub fn verdict(score: f64) -> String {
 pub struct Bench {
     folder: tempfile::TempDir,
     env: Env,
+    engine: LazyEngine,
     pub before: Tree,
     pub evidence: Evidence,
     pub record: Value,
@@ -50,6 +53,7 @@ impl Bench {
         let bench = Self {
             folder: tempfile::Builder::new().prefix("café ").tempdir().unwrap(),
             env: Env::default(),
+            engine: LazyEngine::new("docker"),
             before: Tree::default(),
             evidence: Evidence::begin(),
             record: json!({}),
@@ -142,7 +146,12 @@ impl Bench {
             Client::new(self.env.clone()),
             Redactor::new([KEY.to_owned()]),
         );
-        let grader = Grader::new(selection.evaluation_profile.as_ref(), client, secrets);
+        let grader = Grader::new(
+            selection.evaluation_profile.as_ref(),
+            client,
+            secrets,
+            self.engine.clone(),
+        );
         let case = selection.cases[0].case.clone();
         (selection, case, grader)
     }
@@ -162,7 +171,7 @@ impl Bench {
             ..
         } = self;
         let model = &selection.suite.models[0];
-        grader
+        let grade = grader
             .grade(&Trial {
                 case: &case,
                 model,
@@ -172,6 +181,8 @@ impl Bench {
                 record,
                 image: *image,
             })
-            .await
+            .await;
+        self.engine.shutdown().await;
+        grade
     }
 }

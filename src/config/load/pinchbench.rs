@@ -1,0 +1,363 @@
+//! Reads the tasks of a PinchBench 2.0 checkout, in place, as cases.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use bytes::Bytes;
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::Source;
+use super::case::{Header, Loaded};
+use crate::config::yaml::{Document, Findings};
+use crate::config::{
+    Case, Folder, Imported, Mapping, Message, Need, Problem, Rubric, RunnerKind, Scale,
+};
+use crate::evidence::Role;
+use crate::id::Id;
+use crate::workspace::Tree;
+
+// No key of a task declares what it needs beyond `prerequisites`; these lists follow the prompts.
+const WEB_CATEGORY: &str = "research";
+const WEB_TASKS: [&str; 4] = [
+    "task_codebase_navigation",
+    "task_earnings_analysis",
+    "task_financial_ratio_calculation",
+    "task_video_transcript_extraction",
+];
+const IMAGE_GENERATION_TASK: &str = "task_image_gen";
+
+/// An answer key that one grader reads through this global, and that the agent must not see.
+const KEY_VARIABLE: &str = "_PINCHBENCH_PRIVATE_IMAGE_KEY_PATH";
+const KEY_ASSET: &str = "image_classification_answer_key.json";
+
+#[derive(Deserialize)]
+struct Manifest {
+    categories: IndexMap<String, Vec<Id>>,
+    #[serde(default)]
+    core: Vec<Id>,
+}
+
+#[derive(Deserialize)]
+struct FrontMatter {
+    name: String,
+    grading_type: GradingType,
+    timeout_seconds: u32,
+    #[serde(default)]
+    workspace_files: Vec<WorkspaceFile>,
+    #[serde(default)]
+    grading_weights: Weights,
+    #[serde(default)]
+    sessions: Vec<serde_json::Value>,
+    #[serde(default)]
+    prerequisites: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum GradingType {
+    Automated,
+    LlmJudge,
+    Hybrid,
+}
+
+#[derive(Default, Deserialize)]
+struct Weights {
+    automated: Option<f64>,
+    llm_judge: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct WorkspaceFile {
+    path: Option<String>,
+    content: Option<String>,
+    source: Option<String>,
+    dest: Option<String>,
+}
+
+/// Each task of the manifest. Its tags are its category and, if it is listed there, `core`.
+pub fn load_all(
+    suite: &mut Document,
+    folder: &Folder,
+    path: &str,
+    wanted: impl Fn(&Header) -> bool,
+) -> Option<Vec<Loaded>> {
+    // As the root of its own project, so that a task can name no file outside the checkout.
+    let checkout = &Folder::on_disk(&folder.path(path));
+    let tasks = checkout.child("tasks");
+    if !tasks.has_file("manifest.yaml") {
+        suite.error(
+            "pinchbench",
+            format!("`{path}` has no tasks/manifest.yaml"),
+            "name a checkout of PinchBench 2.0, starting from this file's folder",
+        );
+        return None;
+    }
+    let mut doc = Source::new(tasks.clone(), "manifest.yaml").parse(suite.findings)?;
+    let manifest: Manifest = doc.read_open("", &["run_first"])?;
+    let mut assets = Assets {
+        checkout,
+        read: HashMap::new(),
+    };
+    let listed = manifest
+        .categories
+        .iter()
+        .flat_map(|(category, ids)| ids.iter().map(move |id| (category, id)));
+    let load = |(category, id): (&String, &Id)| {
+        let source = Source::new(tasks.clone(), format!("{id}.md"));
+        let core = manifest.core.contains(id).then_some("core");
+        let tags =
+            super::normalize_tags(&Vec::from_iter(core.into_iter().chain([category.as_str()])));
+        let header = Header::new(id, source.path(), tags);
+        let mut findings = Findings::default();
+        let case = wanted(&header)
+            .then(|| task(&source, id, header.tags(), &mut assets, &mut findings))
+            .flatten();
+        Loaded {
+            header,
+            case,
+            findings,
+        }
+    };
+    Some(listed.map(load).collect())
+}
+
+fn task(
+    source: &Source,
+    id: &Id,
+    tags: &[String],
+    assets: &mut Assets,
+    findings: &mut Findings,
+) -> Option<Case> {
+    let text = findings.ok(source.folder.own_text(&source.name))?;
+    let parts = text
+        .split_once("\n---\n")
+        .filter(|_| text.starts_with("---"))
+        .ok_or_else(|| {
+            Problem::new(
+                "this task has no front matter",
+                "start it with YAML between two `---` lines",
+            )
+            .in_file(source.path())
+        });
+    let (front, body) = findings.ok(parts)?;
+    let mut doc = Document::parse(&source.path(), &format!("{front}\n"), findings)?;
+    let front: FrontMatter = doc.read_open("", &["id", "category", "multi_session"])?;
+    let sections = sections(body);
+    let section = |name| {
+        sections
+            .get(name)
+            .map(|text| text.trim())
+            .filter(|text| !text.is_empty())
+    };
+
+    let (overlay, missing) = workspace(&mut doc, &front.workspace_files, assets);
+    let grader = section("Automated Checks")
+        .filter(|_| front.grading_type != GradingType::LlmJudge)
+        .and_then(python_fence);
+    if grader.is_none() && front.grading_type != GradingType::LlmJudge {
+        doc.error(
+            "grading_type",
+            "this task has no grader",
+            "add a `python` fence under `## Automated Checks`",
+        );
+    }
+    let answer_key = grader
+        .filter(|code| code.contains(KEY_VARIABLE))
+        .and_then(|_| assets.get(KEY_ASSET).ok());
+    let instructions = [
+        section("Expected Behavior"),
+        section("LLM Judge Rubric").or(section("Grading Criteria")),
+    ];
+    let rubric = Rubric {
+        scale: Scale {
+            max: 1.0,
+            ..Scale::default()
+        },
+        scoring_instructions: Some(Vec::from_iter(instructions.into_iter().flatten()).join("\n\n")),
+        ..Rubric::default()
+    };
+    let imported = Imported {
+        timeout: Duration::from_secs(front.timeout_seconds.into()),
+        grader: grader.map(str::to_owned),
+        private_files: answer_key
+            .map(|key| {
+                (
+                    KEY_VARIABLE.to_owned(),
+                    String::from_utf8_lossy(&key).into_owned(),
+                )
+            })
+            .into_iter()
+            .collect(),
+        judge_weight: judge_weight(&front),
+        need: missing.or_else(|| need(id, tags, &front.prerequisites)),
+    };
+    Some(Case {
+        id: id.clone(),
+        title: front.name,
+        family: id.clone(),
+        file: source.path(),
+        folder: source.folder.clone(),
+        runner: RunnerKind::Openclaw,
+        probe_settings: Default::default(),
+        probe_tools: Vec::new(),
+        messages: Vec::new(),
+        turns: turns(&front.sessions, section("Prompt").unwrap_or_default()),
+        attachments: Vec::new(),
+        context: Mapping::new(),
+        key_outputs: Vec::new(),
+        overlay,
+        expectations: Default::default(),
+        rubric: Some(rubric),
+        checks: Vec::new(),
+        solution: None,
+        wrong_solutions: Vec::new(),
+        tags: tags.to_vec(),
+        metadata: Mapping::new(),
+        imported: Some(imported),
+    })
+}
+
+/// The text under each `## ` heading. PinchBench's own loader also splits inside code fences,
+/// which cuts one prompt short.
+fn sections(body: &str) -> HashMap<&str, String> {
+    let mut sections = HashMap::<_, String>::new();
+    let (mut heading, mut fenced) = ("", false);
+    for line in body.split_inclusive('\n') {
+        if let Some(info) = line.trim().strip_prefix("```") {
+            fenced = !fenced || !info.is_empty();
+        }
+        match line.strip_prefix("## ").filter(|_| !fenced) {
+            Some(name) => heading = name.trim(),
+            None => sections.entry(heading).or_default().push_str(line),
+        }
+    }
+    sections
+}
+
+fn python_fence(section: &str) -> Option<&str> {
+    Some(
+        section
+            .split_once("```python")?
+            .1
+            .split_once("```")?
+            .0
+            .trim(),
+    )
+}
+
+/// A session is a prompt, or a mapping with one.
+fn turns(sessions: &[serde_json::Value], prompt: &str) -> Vec<Message> {
+    let turn = |text: &str, new_conversation| Message {
+        role: Role::User,
+        content: text.to_owned(),
+        name: None,
+        metadata: Mapping::new(),
+        new_conversation,
+    };
+    if sessions.is_empty() {
+        return vec![turn(prompt, false)];
+    }
+    let read = |session: &serde_json::Value| {
+        turn(
+            session
+                .get("prompt")
+                .unwrap_or(session)
+                .as_str()
+                .unwrap_or_default(),
+            session["new_session"] == true,
+        )
+    };
+    sessions.iter().map(read).collect()
+}
+
+fn judge_weight(front: &FrontMatter) -> f64 {
+    let Weights {
+        automated,
+        llm_judge,
+    } = front.grading_weights;
+    match (
+        front.grading_type,
+        automated.unwrap_or(0.5),
+        llm_judge.unwrap_or(0.5),
+    ) {
+        (GradingType::Automated, ..) => 0.0,
+        (GradingType::LlmJudge, ..) => 1.0,
+        (_, automated, judge) if automated + judge > 0.0 => {
+            (judge / (automated + judge)).clamp(0.0, 1.0)
+        }
+        _ => 0.5,
+    }
+}
+
+fn need(id: &str, tags: &[String], prerequisites: &[String]) -> Option<Need> {
+    if !prerequisites.is_empty() {
+        Some(Need::Missing(prerequisites.join(" and ")))
+    } else if id == IMAGE_GENERATION_TASK {
+        Some(Need::Missing("a service that generates images".to_owned()))
+    } else {
+        (WEB_TASKS.contains(&id) || tags.iter().any(|tag| tag == WEB_CATEGORY)).then_some(Need::Web)
+    }
+}
+
+/// The task's files, and an asset that the checkout lacks.
+fn workspace(
+    doc: &mut Document,
+    files: &[WorkspaceFile],
+    assets: &mut Assets,
+) -> (Tree, Option<Need>) {
+    let (mut tree, mut missing) = (Tree::default(), None);
+    for (index, file) in files.iter().enumerate() {
+        let key = format!("workspace_files[{index}]");
+        let placed = match file {
+            WorkspaceFile {
+                path: Some(path),
+                content: Some(text),
+                ..
+            } => tree.insert_file(path, text.clone()),
+            WorkspaceFile {
+                source: Some(source),
+                ..
+            } if !assets.checkout.child("assets").has_file(source) => {
+                missing = Some(Need::Missing(format!(
+                    "assets/{source}, which the checkout lacks"
+                )));
+                true
+            }
+            WorkspaceFile {
+                source: Some(source),
+                dest: Some(dest),
+                ..
+            } => doc
+                .ok(&key, assets.get(source))
+                .is_none_or(|bytes| tree.insert_file(dest, bytes)),
+            _ => false,
+        };
+        if !placed {
+            doc.error(
+                &key,
+                "this is no file of the workspace",
+                "give `path` and `content`, or `source` and `dest`, without `..`",
+            );
+        }
+    }
+    (tree, missing)
+}
+
+/// Dozens of tasks share one table or log, which is read once.
+struct Assets<'a> {
+    checkout: &'a Folder,
+    read: HashMap<String, Bytes>,
+}
+
+impl Assets<'_> {
+    fn get(&mut self, name: &str) -> Result<Bytes, Problem> {
+        if !self.read.contains_key(name) {
+            self.read.insert(
+                name.to_owned(),
+                self.checkout.read(&format!("assets/{name}"))?,
+            );
+        }
+        Ok(self.read[name].clone())
+    }
+}

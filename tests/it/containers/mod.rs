@@ -1,0 +1,3 @@
+//! Tests that need an engine and the images: `eval "$(scripts/setup)"`.
+
+mod grading;
