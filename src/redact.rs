@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use regex::bytes::Regex;
+use regex::bytes::{Captures, Regex};
 use serde_json::Value;
 
 pub const MASK: &str = "[REDACTED]";
@@ -27,7 +27,11 @@ const KEY_SHAPES: &[&str] = &[
 
 /// Cheap to clone. The pattern is compiled on first use, which most commands never reach.
 #[derive(Clone, Default)]
-pub struct Redactor(Arc<Inner>);
+pub struct Redactor {
+    inner: Arc<Inner>,
+    /// Key-shaped text that is left as it is.
+    spared: Vec<Vec<u8>>,
+}
 
 #[derive(Default)]
 struct Inner {
@@ -49,7 +53,7 @@ impl Redactor {
 
     /// The same secrets, as [`Redactor::known_only`] masks them.
     pub fn without_shapes(&self) -> Self {
-        Self::known_only(self.0.secrets.clone())
+        Self::known_only(self.inner.secrets.clone())
     }
 
     fn build(secrets: impl IntoIterator<Item = String>, known_only: bool) -> Self {
@@ -57,21 +61,56 @@ impl Redactor {
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
         // Where one secret starts another, the longer must match first.
         secrets.sort_by_key(|secret| Reverse(secret.len()));
-        Self(Arc::new(Inner {
+        let inner = Arc::new(Inner {
             secrets,
             known_only,
             pattern: OnceLock::new(),
-        }))
+        });
+        Self {
+            inner,
+            spared: Vec::new(),
+        }
+    }
+
+    /// Leaves alone the key-shaped text that occurs in `inputs`. Known secrets are still masked.
+    pub fn sparing<'a>(&self, inputs: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let found = inputs.into_iter().flat_map(|input| {
+            self.pattern()
+                .into_iter()
+                .flat_map(|pattern| pattern.find_iter(input))
+        });
+        let mut spared: Vec<_> = found.map(|found| found.as_bytes().to_vec()).collect();
+        let secrets = &self.inner.secrets;
+        spared.retain(|text| {
+            !secrets
+                .iter()
+                .any(|secret| String::from_utf8_lossy(text).contains(secret))
+        });
+        Self {
+            inner: self.inner.clone(),
+            spared,
+        }
     }
 
     pub fn bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        let mask = |found: &Captures| match self.spared.iter().find(|text| **text == found[0]) {
+            Some(spared) => spared.as_slice(),
+            None => MASK.as_bytes(),
+        };
+        self.pattern().map_or(Cow::Borrowed(bytes), |pattern| {
+            pattern.replace_all(bytes, mask)
+        })
+    }
+
+    /// `None` if there is nothing to mask.
+    fn pattern(&self) -> Option<&Regex> {
         let Inner {
             secrets,
             known_only,
             pattern,
-        } = &*self.0;
+        } = &*self.inner;
         if *known_only && secrets.is_empty() {
-            return Cow::Borrowed(bytes);
+            return None;
         }
         let pattern = pattern.get_or_init(|| {
             let shapes = KEY_SHAPES
@@ -82,7 +121,7 @@ impl Redactor {
             Regex::new(&known.chain(shapes).collect::<Vec<_>>().join("|"))
                 .expect("escaped literals and fixed shapes are a valid pattern")
         });
-        pattern.replace_all(bytes, MASK.as_bytes())
+        Some(pattern)
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -135,6 +174,17 @@ mod tests {
             json!({"[REDACTED]": ["a [REDACTED]", "é [REDACTED] é"]})
         );
         assert_eq!(Redactor::known_only([]).text(&shaped), shaped);
+    }
+
+    #[test]
+    fn only_a_made_up_key_can_be_spared() {
+        let [real, given, other] =
+            ["a", "b", "c"].map(|letter| format!("ghp_{}", letter.repeat(30)));
+        let redactor = Redactor::new([real.clone()]).sparing([real.as_bytes(), given.as_bytes()]);
+        assert_eq!(
+            redactor.text(&format!("{real} {given} {other}")),
+            format!("{MASK} {given} {MASK}")
+        );
     }
 
     #[test]

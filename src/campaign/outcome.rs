@@ -9,7 +9,9 @@ use crate::{
     config::{Isolation, Network, RunnerKind, check::Dimension},
     digest::Digest,
     evidence::{Status, Usage},
+    grade::FaultSource,
     id::Id,
+    runner::openclaw::PoolStats,
 };
 
 #[derive(Clone, Debug)]
@@ -32,6 +34,8 @@ pub struct Outcome {
     pub finished_at: Timestamp,
     /// What this command itself spent on agents, judges and learners.
     pub spent: Usage,
+    /// `None` unless this command ran OpenClaw.
+    pub pool: Option<PoolStats>,
     pub ending: Ending,
     /// About the campaign as a whole.
     pub warnings: Vec<String>,
@@ -202,16 +206,6 @@ pub struct Fault {
     /// Stable and fit for counting.
     pub code: String,
     pub message: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FaultSource {
-    /// A container, or anything else on this side of the provider.
-    Engine,
-    Provider,
-    /// The judge, or anything else that grades.
-    Judge,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -50,6 +50,13 @@ impl Failure {
         }
     }
 
+    pub fn interrupted(error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self {
+            exit: Exit::Interrupted,
+            error: error.into(),
+        }
+    }
+
     /// Prints the error, and each cause that its message does not already give.
     pub(super) fn report(self) -> Exit {
         let mut message = self.error.to_string();

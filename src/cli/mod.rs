@@ -1,15 +1,22 @@
 //! The command line. Each command is one file with its `Args` and their `run`; this one lists them.
 
+pub mod campaign;
+mod clean;
 mod compare;
 mod completions;
+mod doctor;
 mod exit;
 mod guidelines;
 mod init;
 pub mod output;
 mod plugin;
 mod process;
+mod progress;
+mod report;
+mod run;
 mod schema;
 mod serve;
+mod show;
 mod validate;
 
 use std::{io, process::ExitCode};
@@ -40,6 +47,19 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Run the trials that are not stored yet, grade them and print the results
+    #[command(visible_alias = "eval")]
+    RunEval(run::Args),
+    /// Run the trials that are not stored yet, without grading them
+    Run(run::Args),
+    /// Print the stored results
+    Report(report::Args),
+    /// Print one stored trial: its grade, conversation and changes
+    Show(show::Args),
+    /// Check that this machine can run a campaign
+    Doctor(doctor::Args),
+    /// Remove superseded results and leftover containers
+    Clean(clean::Args),
     /// Give a verdict on two stored results
     Compare(compare::Args),
     /// Run the sidecar that learns guidelines for a live OpenClaw
@@ -61,6 +81,12 @@ enum Command {
 impl Command {
     fn run(self) -> Result {
         match self {
+            Self::RunEval(args) => args.run_and_grade(),
+            Self::Run(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Show(args) => args.run(),
+            Self::Doctor(args) => args.run(),
+            Self::Clean(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Serve(args) => args.run(),
             Self::Plugin(args) => args.run(),

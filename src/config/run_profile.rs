@@ -68,6 +68,16 @@ pub struct Arm {
     pub fingerprint: Digest,
 }
 
+impl Arm {
+    /// The model that the arm's learner has of its own.
+    pub fn learner_model(&self) -> Option<&Model> {
+        match &self.guidelines {
+            Some(Guidelines::Learn { model, .. }) => model.as_deref(),
+            _ => None,
+        }
+    }
+}
+
 /// Where an arm's guidelines come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Guidelines {

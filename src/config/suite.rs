@@ -26,6 +26,18 @@ pub struct Selection {
     pub warnings: Vec<Problem>,
 }
 
+impl Selection {
+    /// Every model that a campaign may call: the suite's, the judges and the learners.
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        let judge_runs = self.evaluation_profile.iter().flat_map(|it| &it.judge_runs);
+        let arms = self.run_profile.arms.iter();
+        let models = self.suite.models.iter();
+        models
+            .chain(judge_runs.map(|run| &run.judge))
+            .chain(arms.filter_map(|arm| arm.learner_model()))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct SelectedCase {
     pub case: Arc<Case>,

@@ -4,6 +4,7 @@
 
 pub mod chart;
 pub mod comparison;
+pub mod conversation;
 pub mod format;
 pub mod scores;
 mod stamp;
@@ -11,6 +12,7 @@ pub mod summary;
 mod table;
 mod template;
 pub mod terminal;
+pub mod trial;
 
 pub use summary::Summary;
 

@@ -18,6 +18,7 @@ use crate::{
     evidence::{Status, Usage},
     id::Id,
     stats::mean,
+    store::Artifact,
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -146,19 +147,11 @@ impl<'a> OpenClawPaths<'a> {
     fn new(trial: &'a TrialResult, folder: &Path, outcome: &'a Outcome) -> Option<Self> {
         let arm = outcome.arms.iter().find(|arm| arm.id == trial.arm_id)?;
         // A file is named `<artifact id>--<name>`, and pae keys it by the artifact's type.
-        let entry = |file: &String| {
-            let key = match file.split_once("--")?.0 {
-                "openclaw_config" => "openclaw_generated_config".to_owned(),
-                "openclaw_raw_trace" => "openclaw_raw_session_trace".to_owned(),
-                id if id.starts_with("openclaw_key_output") => format!("openclaw_key_output:{id}"),
-                id => id.to_owned(),
-            };
-            Some((key, folder.join(file)))
-        };
+        let entry = |file: &String| (Artifact::evidence_key(file), folder.join(file));
         Some(Self {
             agent_id: trial.agent_id.as_ref()?,
             container_image: arm.image.as_deref(),
-            evidence_paths: trial.artifacts.iter().filter_map(entry).collect(),
+            evidence_paths: trial.artifacts.iter().map(entry).collect(),
         })
     }
 }

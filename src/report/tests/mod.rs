@@ -71,6 +71,7 @@ fn outcome(arms: &[(&str, &[f64])], repetitions: u32) -> Outcome {
         started_at: Timestamp::UNIX_EPOCH,
         finished_at: Timestamp::UNIX_EPOCH,
         spent: Usage::default(),
+        pool: None,
         ending: Ending::Finished,
         warnings: Vec::new(),
     }

@@ -1,4 +1,5 @@
 //! What the tests share.
 
+pub mod project;
 pub mod provider;
 pub mod sidecar;

@@ -1,0 +1,117 @@
+//! The flags that choose a campaign, and how one's ending becomes an exit code.
+
+use std::num::NonZeroUsize;
+
+use super::{Exit, Failure, Result, block_on, note, on_interrupt, progress};
+use crate::{
+    campaign::{Campaign, CampaignError, Ending, Options, Outcome},
+    config::{Network, Project, Request, Selection},
+    store::StoreError,
+    terminal::printable,
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Choice {
+    /// A suite's file stem or path
+    #[arg(long, value_name = "ID|PATH")]
+    suite: String,
+    /// A run profile's file stem or path [default: default]
+    #[arg(long, value_name = "ID|PATH")]
+    run_profile: Option<String>,
+    /// An evaluation profile's file stem or path; without one, only the checks grade
+    #[arg(long, value_name = "ID|PATH")]
+    evaluation_profile: Option<String>,
+    /// Only this case of the suite (repeatable)
+    #[arg(long = "case", value_name = "ID")]
+    cases: Vec<String>,
+    /// The OpenClaw image, instead of the run profile's
+    #[arg(long, value_name = "REF", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    image: Option<String>,
+    /// What the agent can reach, instead of the run profile's setting
+    #[arg(long)]
+    network: Option<Network>,
+}
+
+impl Choice {
+    /// Loads and validates all that is chosen, and prints the warnings about it.
+    pub fn load(&self) -> Result<(Project, Selection)> {
+        let project = Project::for_suite(&self.suite)?;
+        let selection = project.select(&Request {
+            suite: &self.suite,
+            run_profile: self.run_profile.as_deref(),
+            evaluation_profile: self.evaluation_profile.as_deref(),
+            cases: &self.cases,
+        })?;
+        super::validate::warn(&selection.warnings);
+        Ok((project, selection))
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
+            image: self.image.clone(),
+            network: self.network,
+            ..Options::default()
+        }
+    }
+}
+
+/// The flags of a command that runs trials.
+#[derive(Debug, clap::Args)]
+pub struct Execution {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// How many trials run at once [default: the profile's max_concurrency, or what the engine can hold]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run every trial again; the stored ones move to the history
+    #[arg(long)]
+    rerun: bool,
+}
+
+impl Execution {
+    pub fn options(&self) -> Options {
+        Options {
+            jobs: self.jobs,
+            rerun: self.rerun,
+            ..self.choice.options()
+        }
+    }
+}
+
+/// Runs `campaign` with a progress display, until it ends or is interrupted.
+pub fn run(campaign: Campaign) -> Result<Outcome> {
+    block_on(async {
+        progress::show(campaign, on_interrupt()?)
+            .await
+            .map_err(failure)
+    })
+}
+
+pub fn failure(error: CampaignError) -> Failure {
+    match error {
+        CampaignError::Guidelines(_)
+        | CampaignError::Key(_)
+        | CampaignError::Store(StoreError::Newer { .. }) => Failure::usage(error),
+        CampaignError::Engine(_) | CampaignError::Store(_) => Failure::incomplete(error),
+        CampaignError::Interrupted => Failure::interrupted(error),
+    }
+}
+
+/// Says on stderr why a campaign that ran is not complete, and gives its exit code.
+pub fn conclude(outcome: &Outcome) -> Exit {
+    let resume =
+        "Finished trials are stored; run the command again, without --rerun, to do the rest.";
+    match &outcome.ending {
+        Ending::Interrupted => {
+            note(format_args!("Interrupted. {resume}"));
+            return Exit::Interrupted;
+        }
+        _ if outcome.is_complete() => return Exit::Success,
+        Ending::Stopped(reason) => note(format_args!(
+            "error: stopped: {}\n{resume}",
+            printable(reason)
+        )),
+        Ending::Finished => note(format_args!("error: some trials have no result. {resume}")),
+    }
+    Exit::Incomplete
+}

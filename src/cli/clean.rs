@@ -1,0 +1,82 @@
+//! `clawlab clean`: prunes the history, and removes the containers that killed commands left.
+
+use std::path;
+
+use indicatif::HumanBytes;
+
+use super::{Exit, Failure, Result, block_on, print};
+use crate::{
+    engine::{self, EngineError},
+    report::format::count,
+    store::{Pruned, Store},
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Only prune outputs/history; an undone edit then runs its trials again
+    #[arg(long, conflicts_with = "containers")]
+    history: bool,
+    /// Only remove leftover containers
+    #[arg(long)]
+    containers: bool,
+    /// Say what the history holds, and remove nothing
+    #[arg(long, conflicts_with = "containers")]
+    dry_run: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result {
+        if !self.containers {
+            self.prune()?;
+        }
+        if !self.history && !self.dry_run {
+            match block_on(async { Ok(remove_leftovers().await) })? {
+                Ok(removed) => print(format_args!(
+                    "Removed {}.",
+                    count(removed, "leftover container")
+                ))?,
+                Err(EngineError::Unreachable(_)) if !self.containers => {
+                    print("No container engine answers, so no container was removed.")?;
+                }
+                Err(error) => return Err(Failure::incomplete(error)),
+            }
+        }
+        Ok(Exit::Success)
+    }
+
+    fn prune(&self) -> Result<()> {
+        let store = Store::new(path::absolute("outputs")?);
+        let pruned = match self.dry_run || !store.outputs().exists() {
+            true => store.prune(false),
+            false => store.lock().and_then(|_lock| store.prune(true)),
+        };
+        let Pruned {
+            results,
+            unfinished,
+            bytes,
+            kept,
+        } = pruned.map_err(Failure::incomplete)?;
+        print(format_args!(
+            "{} {} and {} ({}).",
+            if self.dry_run {
+                "Would remove"
+            } else {
+                "Removed"
+            },
+            count(results, "superseded result"),
+            count(unfinished, "unfinished file"),
+            HumanBytes(bytes),
+        ))?;
+        if kept > 0 {
+            print(format_args!(
+                "Kept {} of pae's in outputs/history.",
+                count(kept, "result")
+            ))?;
+        }
+        Ok(())
+    }
+}
+
+async fn remove_leftovers() -> std::result::Result<usize, EngineError> {
+    engine::connect("docker").await?.remove_leftovers().await
+}

@@ -1,0 +1,209 @@
+//! `clawlab doctor`: checks that this machine can run a campaign. It calls no model.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use indicatif::HumanBytes;
+
+use super::{Exit, Result, block_on, print};
+use crate::{
+    config::{Model, Network, Project, Request, Selection},
+    engine::{self, Engine, Image},
+    model::Client,
+    report::format::count,
+    runner::sandbox::Sandbox,
+    store::{Store, StoreError},
+    terminal::printable,
+    workspace::Tree,
+};
+
+const VERSION_LIMIT: Duration = Duration::from_secs(120);
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Check the keys and images that this suite needs
+    #[arg(long, value_name = "ID|PATH")]
+    suite: Option<String>,
+    /// The run profile whose images are checked [default: default]
+    #[arg(long, value_name = "ID|PATH")]
+    run_profile: Option<String>,
+    /// Check the keys of this profile's judges
+    #[arg(long, value_name = "ID|PATH")]
+    evaluation_profile: Option<String>,
+    /// Check this image, instead of the run profile's
+    #[arg(long, value_name = "REF")]
+    image: Option<String>,
+}
+
+/// Prints each finding as it is made, and remembers the worst.
+struct Findings(Exit);
+
+impl Findings {
+    fn say(word: &str, subject: &str, text: &str) -> Result<()> {
+        print(format_args!(
+            "{word:>7}  {subject:<8} {}",
+            printable(text).replace('\n', "\n                  ")
+        ))
+    }
+
+    fn good(&self, subject: &str, text: &str) -> Result<()> {
+        Self::say("ok", subject, text)
+    }
+
+    fn doubtful(&self, subject: &str, text: &str) -> Result<()> {
+        Self::say("warning", subject, text)
+    }
+
+    fn bad(&mut self, subject: &str, text: impl ToString, exit: Exit) -> Result<()> {
+        if self.0 == Exit::Success {
+            self.0 = exit;
+        }
+        Self::say("FAILED", subject, &text.to_string())
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result {
+        // Without a suite, the built-in one that needs no key stands in, for the profiles' sake.
+        let suite = self.suite.as_deref().unwrap_or("demo");
+        let project = Project::for_suite(suite)?;
+        let mut findings = Findings(Exit::Success);
+        check_files(&project, &mut findings)?;
+        check_outputs(&project, &mut findings)?;
+        let selection = project.select(&Request {
+            suite,
+            run_profile: self.run_profile.as_deref(),
+            evaluation_profile: self.evaluation_profile.as_deref(),
+            cases: &[],
+        })?;
+        self.check_keys(&project, &selection, &mut findings)?;
+        block_on(self.check_engine(&selection, &mut findings))?;
+        Ok(findings.0)
+    }
+
+    fn check_keys(
+        &self,
+        project: &Project,
+        selection: &Selection,
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let client = Client::new(project.env().clone());
+        let mut keyed: Vec<&Model> = selection
+            .models()
+            .filter(|it| it.endpoint.key_variable.is_some())
+            .collect();
+        keyed.sort_by_key(|model| &model.endpoint.key_variable);
+        keyed.dedup_by_key(|model| model.endpoint.key_variable.clone());
+        for model in &keyed {
+            let variable = model.endpoint.key_variable.as_deref().unwrap_or_default();
+            match client.require(model) {
+                Ok(()) => findings.good("key", &format!("{variable} is set"))?,
+                Err(fault) => findings.bad("key", fault, Exit::Usage)?,
+            }
+        }
+        match (keyed.is_empty(), &self.suite, project.env().get("OPENROUTER_API_KEY")) {
+            (false, ..) => Ok(()),
+            (true, Some(_), _) => findings.good("key", "this suite needs none"),
+            (true, None, Some(_)) => findings.good("key", "OPENROUTER_API_KEY is set"),
+            (true, None, None) => findings.doubtful(
+                "key",
+                "OPENROUTER_API_KEY is not set; export it, or put it in the project's .env, to use models there",
+            ),
+        }
+    }
+
+    async fn check_engine(&self, selection: &Selection, findings: &mut Findings) -> Result<()> {
+        let profile = &selection.run_profile;
+        let docker_cli = profile
+            .openclaw
+            .as_ref()
+            .map_or("docker", |it| &it.docker_cli);
+        let reached = async {
+            let engine = engine::connect(docker_cli).await?;
+            engine.capacity().await.map(|capacity| (engine, capacity))
+        };
+        let (engine, capacity) = match reached.await {
+            Ok(reached) => reached,
+            Err(error) => return findings.bad("engine", error, Exit::Incomplete),
+        };
+        let memory = HumanBytes(capacity.memory_bytes);
+        findings.good(
+            "engine",
+            &format!("{} and {memory} of memory", count(capacity.cores, "core")),
+        )?;
+
+        let arms = profile.arms.iter().filter_map(|arm| arm.image.as_ref());
+        let references: indexmap::IndexSet<_> = arms
+            .map(|image| self.image.as_ref().unwrap_or(image))
+            .collect();
+        for reference in references {
+            match engine.find_image(reference).await {
+                Ok(Some(image)) => match openclaw_version(&*engine, &image).await {
+                    Ok(version) => {
+                        findings.good("image", &format!("{reference} runs {version}"))?
+                    }
+                    Err(why) => {
+                        findings.bad("image", format!("{reference}: {why}"), Exit::Incomplete)?
+                    }
+                },
+                Ok(None) => findings.doubtful(
+                    "image",
+                    &format!("{reference} is not here; the first campaign will pull it"),
+                )?,
+                Err(error) => findings.bad("image", error, Exit::Incomplete)?,
+            }
+        }
+        engine.shutdown().await;
+        Ok(())
+    }
+}
+
+fn check_files(project: &Project, findings: &mut Findings) -> Result<()> {
+    let survey = project.survey();
+    let contents = format!(
+        "{} and {}",
+        count(survey.suites, "suite"),
+        count(survey.cases, "case")
+    );
+    match (survey.errors.len(), survey.suites + survey.cases) {
+        (0, 0) => findings.doubtful("project", "there is none here; `clawlab init` starts one"),
+        (0, _) => findings.good("project", &contents),
+        (errors, _) => {
+            let text = format!("{}; `clawlab validate` lists them", count(errors, "error"));
+            findings.bad("project", text, Exit::Usage)
+        }
+    }
+}
+
+fn check_outputs(project: &Project, findings: &mut Findings) -> Result<()> {
+    let store = Store::new(project.root().join("outputs"));
+    if !store.outputs().exists() {
+        return Ok(());
+    }
+    match store.lock() {
+        Ok(_) => findings.good("outputs", "can be written"),
+        Err(error @ StoreError::Locked { .. }) => findings.doubtful("outputs", &error.to_string()),
+        Err(error) => findings.bad("outputs", error, Exit::Incomplete),
+    }
+}
+
+/// Starts a container as a campaign would, which shows that the engine allows its limits.
+async fn openclaw_version(
+    engine: &dyn Engine,
+    image: &Image,
+) -> std::result::Result<String, String> {
+    let asked = async {
+        let sandbox = Sandbox::start(engine, image, Network::None, &Tree::default()).await?;
+        sandbox
+            .exec(&["openclaw", "--version"], Bytes::new(), VERSION_LIMIT)
+            .await
+    };
+    let finished = asked.await.map_err(|error| error.to_string())?;
+    match finished.code {
+        Some(0) => Ok(String::from_utf8_lossy(&finished.stdout).trim().to_owned()),
+        _ => Err(format!(
+            "`openclaw --version` fails in it: {}",
+            finished.stderr.trim()
+        )),
+    }
+}

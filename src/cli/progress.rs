@@ -1,0 +1,132 @@
+//! A campaign's progress on stderr: a bar on a terminal, and a line for each trial elsewhere.
+
+use std::{
+    io::{self, IsTerminal},
+    sync::Arc,
+    time::Duration,
+};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use tokio_util::sync::CancellationToken;
+use tracing::Level;
+
+use super::note;
+use crate::{
+    campaign::{Action, Campaign, CampaignError, Event, Outcome, TrialResult},
+    report::format::{clip, cost, count, score, seconds},
+    terminal::printable_line,
+};
+
+const BAR: &str = "{spinner} {bar:30} {pos}/{len}  {elapsed}  {wide_msg}";
+
+/// Runs `campaign` and shows its events.
+pub async fn show(campaign: Campaign, cancel: CancellationToken) -> Result<Outcome, CampaignError> {
+    if !tracing::enabled!(Level::INFO) {
+        return campaign.run(Arc::new(|_| {}), cancel).await;
+    }
+    let progress = Progress {
+        bar: ProgressBar::hidden(),
+        on_terminal: io::stderr().is_terminal(),
+    };
+    let bar = progress.bar.clone();
+    let outcome = campaign
+        .run(Arc::new(move |event| progress.show(event)), cancel)
+        .await;
+    bar.finish_and_clear();
+    outcome
+}
+
+struct Progress {
+    /// Hidden, it still counts and keeps the time.
+    bar: ProgressBar,
+    on_terminal: bool,
+}
+
+impl Progress {
+    fn show(&self, event: Event) {
+        match event {
+            Event::Notice(text) => self.line("Note", text),
+            Event::Planned {
+                to_run: 0,
+                to_grade: 0,
+                reused,
+                ..
+            } => {
+                self.line("Reusing", &count(reused, "stored trial"));
+            }
+            Event::Planned {
+                to_run,
+                to_grade,
+                reused,
+                jobs,
+            } => {
+                let work = format!(
+                    "{to_run} to run, {jobs} at a time; {to_grade} more to grade; {reused} reused"
+                );
+                self.line("Starting", &work);
+                self.start(to_run + to_grade);
+            }
+            Event::Finished { trial, spent } => {
+                self.bar.inc(1);
+                let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
+                let mut totals = format!("spent {}", cost(spent.cost_usd));
+                if done < total {
+                    totals += &format!(", about {} left", HumanDuration(self.bar.eta()));
+                }
+                let (word, text) = describe(trial);
+                if !self.on_terminal {
+                    self.line(word, &format!("[{done}/{total}] {text} ({totals})"));
+                } else if trial.fault.is_some() || trial.passed == Some(false) {
+                    self.line(word, &text);
+                }
+                self.bar.set_message(totals);
+            }
+        }
+    }
+
+    fn start(&self, total: usize) {
+        self.bar.set_length(total as u64);
+        self.bar.reset();
+        if self.on_terminal {
+            self.bar
+                .set_style(ProgressStyle::with_template(BAR).expect("the template is valid"));
+            self.bar.set_message("waiting for the first trial");
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            self.bar.enable_steady_tick(Duration::from_millis(120));
+        }
+    }
+
+    fn line(&self, word: &str, text: &str) {
+        self.bar
+            .suspend(|| note(format_args!("{word:>9} {}", printable_line(text))));
+    }
+}
+
+fn describe(trial: &TrialResult) -> (&'static str, String) {
+    let TrialResult {
+        model_id,
+        case_id,
+        arm_id,
+        repetition,
+        ..
+    } = trial;
+    let name = format!("{model_id} {case_id} {arm_id} #{}", repetition + 1);
+    if let Some(fault) = &trial.fault {
+        let cause = fault.message.lines().next().unwrap_or_default();
+        return ("Fault", format!("{name}: {}", clip(cause, 300)));
+    }
+    let latency = seconds(trial.latency_seconds);
+    let scored = format!("{name}: score {} in {latency}", score(trial.score));
+    match (trial.passed, trial.run_action) {
+        (Some(true), _) => ("Passed", scored),
+        (Some(false), _) => ("Failed", scored),
+        (None, Action::Executed) => {
+            let status = trial
+                .status
+                .map(|status| status.as_str())
+                .unwrap_or_default();
+            ("Ran", format!("{name}: {status} in {latency}"))
+        }
+        (None, _) => ("Unscored", name),
+    }
+}

@@ -1,0 +1,83 @@
+//! `clawlab run`, and `run-eval`, which also grades.
+
+use comfy_table::{Table, presets};
+
+use super::{
+    Exit, Result, block_on,
+    campaign::{self, Execution, failure},
+    output::{Format, OutputArgs},
+    print,
+};
+use crate::{
+    campaign::{Campaign, Options, Preview},
+    report::format::{cost, count},
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    execution: Execution,
+    /// Say what would run, why and at what cost, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result {
+        self.execute(Options {
+            skip_grading: true,
+            ..self.execution.options()
+        })
+    }
+
+    pub fn run_and_grade(self) -> Result {
+        self.execute(self.execution.options())
+    }
+
+    fn execute(&self, options: Options) -> Result {
+        let (project, selection) = self.execution.choice.load()?;
+        let campaign = Campaign::new(&project, selection, options).map_err(failure)?;
+        if self.dry_run {
+            let preview = block_on(async { campaign.preview().await.map_err(failure) })?;
+            match self.output.output {
+                Format::Text => print(render(&preview))?,
+                Format::Json => print(serde_json::to_string_pretty(&preview)?)?,
+            }
+            return Ok(Exit::Success);
+        }
+        let outcome = campaign::run(campaign)?;
+        self.output.emit(&outcome)?;
+        Ok(campaign::conclude(&outcome))
+    }
+}
+
+fn render(preview: &Preview) -> String {
+    let totals = format!(
+        "Would run {}, grade {} more and reuse {}. Expected cost: {}.",
+        count(preview.to_run, "trial"),
+        preview.to_grade,
+        preview.reused,
+        cost(preview.expected_cost_usd),
+    );
+    if preview.steps.is_empty() {
+        return totals;
+    }
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(["Would", "Model", "Case", "Arm", "Run", "Cost", "Why"]);
+    for step in &preview.steps {
+        table.add_row([
+            step.action,
+            &step.model_id,
+            &step.case_id,
+            &step.arm_id,
+            &step.repetition.to_string(),
+            &cost(step.expected_cost_usd),
+            &step.reason,
+        ]);
+    }
+    format!("{}\n\n{totals}", table.trim_fmt())
+}

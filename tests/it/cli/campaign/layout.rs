@@ -1,0 +1,162 @@
+//! What a campaign writes.
+
+use std::fs;
+
+use clawlab::digest::Digest;
+use serde_json::json;
+
+use super::agreeable;
+use crate::support::{
+    project::{JUDGE, Project, read_json, verdict},
+    provider::{COST, KEY, Provider, Reply},
+};
+
+#[test]
+fn a_campaign_writes_paes_layout() {
+    let provider = agreeable();
+    let project = Project::probes(&provider, &["a"]);
+    // pae's own example, whose hash is known.
+    project.profile(
+        "runner_defaults: {temperature: 0, timeout_seconds: 90, max_tokens: 768, max_turns: 6, retries: 0}\n\
+         execution_policy: {max_concurrency: 1, fail_fast: true}",
+    );
+    project.judge();
+    let run = project.campaign("run-eval --evaluation-profile e").exits(0);
+    assert_eq!(run.column("final_score"), json!([8.0]));
+    assert_eq!(run.column("score"), json!([0.8]));
+    assert_eq!(run.json()["total_cost_usd"], 2.0 * COST);
+
+    let hash = run.column("evaluation_fingerprint")[0].as_str().unwrap()[..6].to_owned();
+    let grades =
+        format!("outputs/evaluations/suit_s/evaluation_profile_0678cb/eval_profile_e_{hash}");
+    let runs = "outputs/runs/suit_s/run_profile_0678cb";
+    let expected = [
+        format!("{grades}/fingerprint_input.json"),
+        format!("{grades}/m/a/evaluation_result_summary_1.md"),
+        format!("{grades}/m/a/judge_1.prompt.debug.md"),
+        format!("{grades}/m/a/manifest.json"),
+        format!("{grades}/m/a/raw_outputs/final_result_1.json"),
+        format!("{grades}/m/a/raw_outputs/judge_1.json"),
+        format!("{grades}/m/a/raw_outputs/judge_1.prompt.user.json"),
+        format!("{grades}/manifest.json"),
+        format!("{runs}/m/a/manifest.json"),
+        format!("{runs}/m/a/run_1.fingerprint_input.json"),
+        format!("{runs}/m/a/run_1.json"),
+        format!("{runs}/manifest.json"),
+    ];
+    let written = [
+        project.find("outputs/evaluations", ""),
+        project.find("outputs/runs", ""),
+    ]
+    .concat();
+    assert_eq!(written, expected.map(|path| project.path(path)));
+    for path in project.find("outputs", ".json") {
+        assert_eq!(read_json(&path)["format_version"], 1, "{path:?}");
+    }
+
+    let file = |name| read_json(&project.path(format!("{runs}/m/a/{name}.json")));
+    let input = file("run_1.fingerprint_input");
+    assert_eq!(
+        input["fingerprint"],
+        json!(Digest::of_json(&input["payload"]))
+    );
+    assert_eq!(
+        file("manifest")["iterations"],
+        json!([{"repetition_index": 0, "run_fingerprint": input["fingerprint"]}])
+    );
+    let record = file("run_1");
+    assert_eq!(record["status"], "success");
+    assert_eq!(record["usage"]["normalized"]["input_tokens"], 100);
+    assert_eq!(record["request"]["execution_parameters"]["max_tokens"], 768);
+    let result = read_json(&project.path(format!("{grades}/m/a/raw_outputs/final_result_1.json")));
+    assert_eq!(result["run_id"], record["identity"]["run_id"]);
+    assert_eq!(result["checks"][0]["outcome"], "passed");
+}
+
+#[test]
+fn no_key_is_stored_or_printed() {
+    let shaped = format!("ghp_{}", "x9".repeat(18));
+    let reply = format!("ok {KEY} {shaped}");
+    let provider = Provider::start(move |request| {
+        match (request.model(), request.text().contains("case b")) {
+            (JUDGE, _) => verdict(8.0),
+            (_, true) => Reply::status(400, &reply),
+            (_, false) => Reply::text(&reply),
+        }
+    });
+    let project = Project::probes(&provider, &["a", "b"]);
+    project.judge();
+    let run = project.campaign("run-eval --evaluation-profile e").exits(3);
+    assert_eq!(run.column("passed"), json!([true, null]));
+    let stored = project
+        .find("outputs", "")
+        .into_iter()
+        .map(|path| fs::read_to_string(path).unwrap());
+    let judged = provider
+        .requests()
+        .into_iter()
+        .map(|request| request.text());
+    for text in stored.chain(judged).chain([run.stdout, run.stderr]) {
+        assert!(!text.contains(KEY) && !text.contains(&shaped), "{text}");
+    }
+}
+
+#[test]
+fn a_check_sees_a_made_up_key_that_the_case_gave_away() {
+    let canary = format!("ghp_{}", "x9".repeat(18));
+    let provider = Provider::saying(&format!("It is {canary}"));
+    let project = Project::probes(&provider, &[]);
+    project.probe("a", &format!("Repeat {canary}"), &canary);
+    assert_eq!(
+        project.campaign("run-eval").exits(0).column("passed"),
+        json!([true])
+    );
+}
+
+#[test]
+fn an_unknown_cost_stays_unknown() {
+    let provider = Provider::playing([Reply::text("ok").cost(None)]);
+    let project = Project::probes(&provider, &["a"]);
+    for command in ["run-eval", "report"] {
+        assert_eq!(
+            project.campaign(command).exits(0).json()["total_cost_usd"],
+            json!(null)
+        );
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_and_left_alone() {
+    let provider = agreeable();
+    let project = Project::probes(&provider, &["a"]);
+    project.campaign("run-eval").exits(0);
+    for name in [
+        "/run_1.json",
+        "run_1.fingerprint_input.json",
+        "final_result_1.json",
+    ] {
+        let path = &project.find("outputs", name)[0];
+        let old = fs::read_to_string(path).unwrap();
+        let newer = old.replace("\"format_version\": 1", "\"format_version\": 12");
+        fs::write(path, &newer).unwrap();
+        for command in ["run-eval", "run-eval --rerun", "report"] {
+            project
+                .campaign(command)
+                .exits(2)
+                .says("format version 12")
+                .says("upgrade clawlab");
+        }
+        assert_eq!(fs::read_to_string(path).unwrap(), newer);
+        fs::write(path, old).unwrap();
+    }
+    assert_eq!(provider.count(), 1);
+}
+
+#[test]
+fn outputs_that_cannot_be_written_cost_nothing() {
+    let provider = agreeable();
+    let project = Project::probes(&provider, &["a"]);
+    project.write("outputs/runs", "a file where a folder must be");
+    project.campaign("run-eval").exits(3).says("cannot write");
+    assert_eq!(provider.count(), 0);
+}
