@@ -30,12 +30,9 @@ pub use self::{
 };
 pub use crate::grade::FaultSource;
 use crate::{
-    config::{
-        Case, Network, Project, Selection,
-        check::{Declarative, Method},
-    },
+    config::{Network, Project, Selection},
     engine::{EngineError, Image, LazyEngine},
-    grade::Grader,
+    grade::{self, Grader},
     guidelines::SetupError,
     model::{self, Client},
     plan::{self, Design, Plan, Purpose, needs_container},
@@ -114,7 +111,7 @@ impl Campaign {
         let client = Client::new(project.env().clone());
         let secrets = secrets(project, &selection);
         let evaluation = selection.evaluation_profile.as_ref();
-        let grader = Grader::new(evaluation, client.clone(), secrets.clone());
+        let grader = Grader::new(evaluation, client.clone(), secrets.clone(), engine.clone());
         let guides = Guides::new(&selection, project.env(), &client)?;
 
         let contained = selection
@@ -285,7 +282,7 @@ impl Campaign {
         let needy = plan.trials.iter().filter(|trial| {
             let case = plan.design.case(trial.key);
             (trial.due.is_some() && needs_container(case))
-                || (self.grades() && trial.needs_grade() && runs_a_command(case))
+                || (self.grades() && trial.needs_grade() && grade::needs_container(case))
         });
         let references: BTreeSet<_> = needy
             .map(|trial| image_reference(&plan.design, trial.key))
@@ -318,11 +315,6 @@ impl Campaign {
 
 fn image_reference(design: &Design, key: plan::Key) -> &str {
     design.arm(key).image.as_deref().unwrap_or(DEFAULT_IMAGE)
-}
-
-fn runs_a_command(case: &Case) -> bool {
-    let is_command = |check: &_| matches!(check, Method::Declarative(Declarative::Command { .. }));
-    case.checks.iter().any(|check| is_command(&check.method))
 }
 
 /// Masks the keys that this campaign handles. Other variables never reach a provider or container,
