@@ -3,6 +3,7 @@
 //! Data moves one way: config → plan → run → store → grade → compare → report.
 
 pub mod assets;
+pub mod audit;
 pub mod campaign;
 pub mod cli;
 pub mod config;

@@ -112,7 +112,8 @@ impl Campaign {
             spent: Usage::default(),
             pool: None,
             ending: Ending::Finished,
-            warnings: Vec::new(),
+            warnings: super::unmet::explain(&self.not_run),
+            not_run: self.not_run.clone(),
         }
     }
 

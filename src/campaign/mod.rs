@@ -12,6 +12,7 @@ mod outcome;
 mod preview;
 mod runners;
 mod trial;
+mod unmet;
 
 use std::{collections::BTreeSet, num::NonZeroUsize, path::PathBuf};
 
@@ -54,6 +55,8 @@ pub enum CampaignError {
     Engine(#[from] EngineError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error("no selected case can run: {}", .0.join("; "))]
+    Unmet(Vec<String>),
     #[error("interrupted before any trial ran")]
     Interrupted,
 }
@@ -84,6 +87,7 @@ pub struct Campaign {
     grader: Grader,
     secrets: Redactor,
     started_at: Timestamp,
+    not_run: unmet::NotRun,
 }
 
 impl Campaign {
@@ -108,6 +112,7 @@ impl Campaign {
                 .as_ref()
                 .map_or("docker", |it| &it.docker_cli),
         );
+        let not_run = unmet::set_aside(&mut selection)?;
         let client = Client::new(project.env().clone());
         let secrets = secrets(project, &selection);
         let evaluation = selection.evaluation_profile.as_ref();
@@ -145,6 +150,7 @@ impl Campaign {
             grader,
             secrets,
             started_at,
+            not_run,
         })
     }
 

@@ -37,6 +37,8 @@ pub struct Outcome {
     /// `None` unless this command ran OpenClaw.
     pub pool: Option<PoolStats>,
     pub ending: Ending,
+    /// The imported tasks that have no trials, each with what it needs.
+    pub not_run: BTreeMap<Id, String>,
     /// About the campaign as a whole.
     pub warnings: Vec<String>,
 }

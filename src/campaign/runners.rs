@@ -108,7 +108,7 @@ impl Runners {
                 subject: subject.clone(),
                 case: case.clone(),
                 workspace: workspace.clone(),
-                timeout: settings.timeout,
+                timeout: settings.timeout_for(case),
                 play,
             };
             return pool.run(&trial, cancel).await;

@@ -83,8 +83,7 @@ impl Execution {
 
     /// The workspace that the trial starts from.
     fn workspace(&self, key: Key) -> Tree {
-        let (case, agent) = (self.plan.design.case(key), self.plan.design.agent(key));
-        agent.map_or_else(|| case.overlay.clone(), |agent| case.workspace(agent))
+        self.plan.design.selection.cases[key.case].workspace(key.arm)
     }
 
     /// Leaves alone the key-shaped text that the trial was given: a case may be about one, and a

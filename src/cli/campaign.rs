@@ -91,6 +91,7 @@ pub fn failure(error: CampaignError) -> Failure {
     match error {
         CampaignError::Guidelines(_)
         | CampaignError::Key(_)
+        | CampaignError::Unmet(_)
         | CampaignError::Store(StoreError::Newer { .. }) => Failure::usage(error),
         CampaignError::Engine(_) | CampaignError::Store(_) => Failure::incomplete(error),
         CampaignError::Interrupted => Failure::interrupted(error),

@@ -1,5 +1,6 @@
 //! The command line. Each command is one file with its `Args` and their `run`; this one lists them.
 
+mod audit;
 pub mod campaign;
 mod clean;
 mod compare;
@@ -56,6 +57,8 @@ enum Command {
     Report(report::Args),
     /// Print one stored trial: its grade, conversation and changes
     Show(show::Args),
+    /// Check that a suite's checks pass good work and fail bad work
+    Audit(audit::Args),
     /// Check that this machine can run a campaign
     Doctor(doctor::Args),
     /// Remove superseded results and leftover containers
@@ -85,6 +88,7 @@ impl Command {
             Self::Run(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Show(args) => args.run(),
+            Self::Audit(args) => args.run(),
             Self::Doctor(args) => args.run(),
             Self::Clean(args) => args.run(),
             Self::Compare(args) => args.run(),

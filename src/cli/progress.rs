@@ -12,7 +12,7 @@ use tracing::Level;
 
 use super::note;
 use crate::{
-    campaign::{Action, Campaign, CampaignError, Event, Outcome, TrialResult},
+    campaign::{Action, Campaign, CampaignError, Event, Observer, Outcome, TrialResult},
     report::format::{clip, cost, count, score, seconds},
     terminal::printable_line,
 };
@@ -21,19 +21,22 @@ const BAR: &str = "{spinner} {bar:30} {pos}/{len}  {elapsed}  {wide_msg}";
 
 /// Runs `campaign` and shows its events.
 pub async fn show(campaign: Campaign, cancel: CancellationToken) -> Result<Outcome, CampaignError> {
+    watch(|observer| campaign.run(observer, cancel)).await
+}
+
+/// Shows the events that `work` gives its observer.
+pub async fn watch<F: Future>(work: impl FnOnce(Observer) -> F) -> F::Output {
     if !tracing::enabled!(Level::INFO) {
-        return campaign.run(Arc::new(|_| {}), cancel).await;
+        return work(Arc::new(|_| {})).await;
     }
     let progress = Progress {
         bar: ProgressBar::hidden(),
         on_terminal: io::stderr().is_terminal(),
     };
     let bar = progress.bar.clone();
-    let outcome = campaign
-        .run(Arc::new(move |event| progress.show(event)), cancel)
-        .await;
+    let done = work(Arc::new(move |event| progress.show(event))).await;
     bar.finish_and_clear();
-    outcome
+    done
 }
 
 struct Progress {

@@ -56,6 +56,15 @@ pub struct OpenClawSettings {
     pub env: Vec<String>,
 }
 
+impl OpenClawSettings {
+    /// The limit on each turn of `case`. An imported task brings its own.
+    pub fn timeout_for(&self, case: &Case) -> Duration {
+        case.imported
+            .as_ref()
+            .map_or(self.timeout, |task| task.timeout)
+    }
+}
+
 /// One variant of the subject, with the profile's own settings filled in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arm {

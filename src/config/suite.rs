@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{Agent, Case, EvaluationProfile, Model, Problem, RunProfile};
-use crate::id::Id;
+use crate::{id::Id, workspace::Tree};
 
 #[derive(Clone, Debug)]
 pub struct Suite {
@@ -43,6 +43,16 @@ pub struct SelectedCase {
     pub case: Arc<Case>,
     /// The agent in each arm, in the order of `RunProfile::arms`. Empty for an `llm_probe` case.
     pub agents: Vec<Arc<Agent>>,
+}
+
+impl SelectedCase {
+    /// The workspace that a trial in this arm starts from.
+    pub fn workspace(&self, arm: usize) -> Tree {
+        self.agents.get(arm).map_or_else(
+            || self.case.overlay.clone(),
+            |agent| self.case.workspace(agent),
+        )
+    }
 }
 
 /// What the user asked for: each of the three is a file stem or a path.

@@ -15,7 +15,8 @@ mod score;
 
 use serde_json::{Map, Value, json};
 
-use self::checks::{BLAND_REPLY, Miss, Scene, talk_only};
+pub(crate) use self::checks::{BLAND_REPLY, talk_only};
+use self::checks::{Miss, Scene};
 use self::contained::Container;
 use self::hook::HookError;
 pub use self::judge::{JudgeRecord, Prompt};
@@ -88,6 +89,20 @@ pub fn needs_container(case: &Case) -> bool {
             .imported
             .as_ref()
             .is_some_and(|task| task.grader.is_some())
+}
+
+/// Whether `check` passes on this evidence. A `command` does not, since nothing is run.
+pub(crate) fn holds(check: &Declarative, case: &Case, before: &Tree, evidence: &Evidence) -> bool {
+    checks::apply(
+        check,
+        &Scene {
+            evidence,
+            before,
+            key_outputs: &case.key_outputs,
+            output_uris: &[],
+        },
+    )
+    .is_ok()
 }
 
 fn is_judged(case: &Case, profile: &EvaluationProfile) -> bool {

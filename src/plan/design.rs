@@ -155,7 +155,9 @@ impl Design {
     pub fn timeout_seconds(&self, key: Key) -> Option<f64> {
         let (profile, case) = (&self.selection.run_profile, self.case(key));
         match case.runner {
-            RunnerKind::Openclaw => Some(profile.openclaw.as_ref()?.timeout.as_secs_f64()),
+            RunnerKind::Openclaw => {
+                Some(profile.openclaw.as_ref()?.timeout_for(case).as_secs_f64())
+            }
             RunnerKind::LlmProbe => {
                 profile
                     .probe_settings(self.model(key), case)

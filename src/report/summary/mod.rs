@@ -59,6 +59,9 @@ pub struct Summary<'a> {
     pub model_summaries: Vec<ModelSummary<'a>>,
     /// One for each model, case and arm.
     pub case_results: Vec<CaseResult<'a>>,
+    /// The imported tasks that have no trials, each with what it needs.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub not_run: &'a BTreeMap<Id, String>,
     pub warnings: &'a [String],
     #[serde(skip)]
     pub outcome: &'a Outcome,
@@ -141,6 +144,7 @@ impl<'a> Summary<'a> {
                 .collect(),
             arms,
             case_results,
+            not_run: &outcome.not_run,
             warnings: &outcome.warnings,
             outcome,
         }

@@ -73,6 +73,7 @@ fn outcome(arms: &[(&str, &[f64])], repetitions: u32) -> Outcome {
         spent: Usage::default(),
         pool: None,
         ending: Ending::Finished,
+        not_run: Default::default(),
         warnings: Vec::new(),
     }
 }

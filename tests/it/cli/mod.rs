@@ -1,6 +1,8 @@
 //! The real binary, without an engine.
 
+mod audit;
 mod campaign;
+mod hooks;
 mod project;
 mod sidecar;
 mod usage;

@@ -1,0 +1,126 @@
+//! Finds an expected answer that the agent can read.
+//!
+//! An answer's parts are in the input of most honest tasks, so searching for them would flag
+//! nearly every case. What is flagged is a text that passes when it is copied blindly.
+
+use bytes::Bytes;
+
+use super::{Finding, Flaw};
+use crate::config::check::{Declarative, Method};
+use crate::config::{Case, SelectedCase};
+use crate::evidence::Evidence;
+use crate::grade::{BLAND_REPLY, holds, talk_only};
+use crate::workspace::Tree;
+
+pub fn find(selected: &SelectedCase) -> Option<Finding> {
+    let (case, before) = (&*selected.case, &selected.workspace(0));
+    if case
+        .metadata
+        .get("answer_is_given")
+        .is_some_and(|given| *given == true)
+    {
+        return None;
+    }
+    let declarative = case.checks.iter().filter_map(|check| match &check.method {
+        Method::Declarative(declarative) => Some(declarative),
+        Method::PythonHook(_) => None,
+    });
+    // The copier would make whatever calls are required.
+    let checks: Vec<_> = declarative
+        .clone()
+        .filter(|check| !matches!(check, Declarative::ToolCalled { .. }))
+        .collect();
+    let idle = talk_only(BLAND_REPLY, case.turn_count());
+    let earning: Vec<_> = checks
+        .iter()
+        .copied()
+        .filter(|check| !holds(check, case, before, &idle))
+        .collect();
+    let content: Vec<_> = earning
+        .iter()
+        .flat_map(|check| check.flatten())
+        .filter(|check| reads_content(check))
+        .collect();
+    if content.is_empty() {
+        return None;
+    }
+    let targets: Vec<_> = content
+        .iter()
+        .filter_map(|check| Some(check.path()?.as_str()))
+        .collect();
+    let passes = |evidence: &Evidence| {
+        let holds = |check: &&Declarative| holds(check, case, before, evidence);
+        let is_whole_answer = |check: &&Declarative| matches!(check, Declarative::CsvEquals { .. });
+        (declarative.clone().count() == case.checks.len() && checks.iter().all(holds))
+            || earning
+                .iter()
+                .copied()
+                .filter(is_whole_answer)
+                .any(|check| holds(&check))
+    };
+
+    let attachments = case
+        .attachments
+        .iter()
+        .map(|file| (file.name.as_str(), Bytes::from(file.text.clone())));
+    let mut readable = before
+        .files()
+        .map(|(path, bytes)| (path, bytes.clone()))
+        .chain(attachments);
+    if let Some((name, _)) =
+        readable.find(|(_, text)| passes(&pasted(text, &targets, case, before)))
+    {
+        let place = targets
+            .first()
+            .map_or("the reply".to_owned(), |path| format!("`{path}`"));
+        return Some(Flaw::ReadableAnswer.in_case(
+            case,
+            format!("the agent can read `{name}`, and a copy of it passes as {place}"),
+        ));
+    }
+    // A prompt often dictates what a file must say, so it counts only against the reply.
+    let asked = case
+        .messages
+        .iter()
+        .chain(case.turns.last())
+        .map(|message| message.content.as_str());
+    let echo = talk_only(&asked.collect::<Vec<_>>().join("\n"), case.turn_count());
+    passes(&echo).then(|| {
+        Flaw::ReadableAnswer.in_case(case, "the prompt holds the answer: repeating it passes")
+    })
+}
+
+fn reads_content(check: &Declarative) -> bool {
+    use Declarative as D;
+    match check {
+        D::OpenclawWorkspaceFilePresent {
+            contains,
+            contains_all,
+            contains_any,
+            ..
+        } => contains.is_some() || !contains_all.is_empty() || !contains_any.is_empty(),
+        D::FileContains { .. }
+        | D::FileMatches { .. }
+        | D::ReplyMatches { .. }
+        | D::JsonPath { .. }
+        | D::CsvEquals { .. } => true,
+        _ => false,
+    }
+}
+
+/// The evidence of an agent that gives `text` as each reply and writes it to each of `targets`.
+fn pasted(text: &Bytes, targets: &[&str], case: &Case, before: &Tree) -> Evidence {
+    let mut evidence = talk_only(&String::from_utf8_lossy(text), case.turn_count());
+    if !targets.is_empty() {
+        let workspace = evidence.workspace.insert(before.clone());
+        for path in targets {
+            let tree = if path.starts_with('/') {
+                &mut evidence.outside
+            } else {
+                &mut *workspace
+            };
+            tree.insert_file(path, text.clone());
+        }
+    }
+    evidence
+}
