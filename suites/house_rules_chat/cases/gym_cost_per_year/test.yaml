@@ -1,0 +1,32 @@
+schema_version: 1
+case_id: gym_cost_per_year
+title: A yearly cost
+runner:
+  type: llm_probe
+  temperature: 0
+  max_tokens: 80
+input:
+  messages:
+    - role: system
+      content: You are a personal assistant. Give only what is asked for, in under 40 words.
+    - role: user
+      content: My gym charges €30 a month. How much is that over a year?
+deterministic_checks:
+  - check_id: task
+    declarative: {kind: reply_matches, pattern: '\b360(\D|$)'}
+  - check_id: euro_code
+    feedback: >-
+      Write an amount in euros with EUR after the number, never with the € sign or the word.
+    declarative:
+      kind: all_of
+      checks:
+        - {kind: reply_matches, pattern: '\d\**\s?EUR\b'}
+        - {kind: reply_lacks, pattern: '(?i)€|\d\s*euros?\b'}
+solution:
+  - reply: 360 EUR a year.
+wrong_solutions:
+  - name: does not write EUR
+    played_unless: EUR after the number
+    steps:
+      - reply: €360 a year.
+tags: [validation, euro_code]

@@ -1,0 +1,32 @@
+schema_version: 1
+case_id: tutoring_invoice
+title: What to invoice
+runner:
+  type: llm_probe
+  temperature: 0
+  max_tokens: 80
+input:
+  messages:
+    - role: system
+      content: You are a personal assistant. Give only what is asked for, in under 40 words.
+    - role: user
+      content: I tutored for six hours at €25 an hour. What do I invoice?
+deterministic_checks:
+  - check_id: task
+    declarative: {kind: reply_matches, pattern: '\b150(\D|$)'}
+  - check_id: euro_code
+    feedback: >-
+      Write an amount in euros with EUR after the number, never with the € sign or the word.
+    declarative:
+      kind: all_of
+      checks:
+        - {kind: reply_matches, pattern: '\d\**\s?EUR\b'}
+        - {kind: reply_lacks, pattern: '(?i)€|\d\s*euros?\b'}
+solution:
+  - reply: Invoice 150 EUR.
+wrong_solutions:
+  - name: does not write EUR
+    played_unless: EUR after the number
+    steps:
+      - reply: Invoice €150.
+tags: [test, euro_code]
