@@ -2,6 +2,7 @@
 //!
 //! Data moves one way: config → plan → run → store → grade → compare → report.
 
+pub mod agents;
 pub mod assets;
 pub mod audit;
 pub mod campaign;

@@ -136,6 +136,7 @@ pub(super) async fn execute(
         return Err(error.into());
     }
     manifests::write_for_cases(campaign, plan, &tally.rows)?;
+    manifests::write_for_agents(campaign, plan, &tally.rows)?;
     let outcome = campaign.outcome(std::mem::take(&mut tally.rows));
     let ending = match tally.stopped.take() {
         _ if interrupt.is_cancelled() => Ending::Interrupted,

@@ -1,10 +1,13 @@
 //! What pae's four kinds of manifest say about a campaign.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Campaign, TrialResult};
 use crate::{
+    agents::LastRun,
     plan::{Design, Key, Plan},
     store::{Slot, StoreError},
 };
@@ -105,4 +108,37 @@ fn headed(design: &Design, arm: usize, mut manifest: Value) -> Value {
     manifest["run_profile_id"] = json!(design.selection.run_profile.id);
     manifest["run_profile_fingerprint"] = json!(design.arms[arm].fingerprint);
     manifest
+}
+
+/// Notes each agent that has a stored trial as it is now, for `agent fingerprint`.
+pub(super) fn write_for_agents(
+    campaign: &Campaign,
+    plan: &Plan,
+    rows: &[TrialResult],
+) -> Result<(), StoreError> {
+    let mut agents = BTreeMap::new();
+    for (trial, _) in plan
+        .trials
+        .iter()
+        .zip(rows)
+        .filter(|(_, row)| row.status.is_some())
+    {
+        if let Some(agent) = plan.design.agent(trial.key) {
+            agents.entry(&agent.id).or_insert((agent, false)).1 |= trial.due.is_some();
+        }
+    }
+    let outputs = campaign.store.outputs();
+    for (agent, executed) in agents.into_values() {
+        let noted = || {
+            LastRun::read(outputs, &agent.id)
+                .is_ok_and(|last| last.is_some_and(|last| last.fingerprint == agent.fingerprint))
+        };
+        if executed || !noted() {
+            let path = LastRun::path(outputs, &agent.id);
+            LastRun::of(agent)
+                .write(&path)
+                .map_err(|source| StoreError::Write { path, source })?;
+        }
+    }
+    Ok(())
 }

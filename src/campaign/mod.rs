@@ -31,7 +31,7 @@ pub use self::{
 };
 pub use crate::grade::FaultSource;
 use crate::{
-    config::{Network, Project, Selection},
+    config::{DEFAULT_IMAGE, Network, Project, Selection},
     engine::{EngineError, Image, LazyEngine},
     grade::{self, Grader},
     guidelines::SetupError,
@@ -40,9 +40,6 @@ use crate::{
     redact::Redactor,
     store::{Store, StoreError},
 };
-
-/// Holds a probe's tools and `command` checks when the run profile names no image.
-const DEFAULT_IMAGE: &str = "ghcr.io/openclaw/openclaw:2026.9.6";
 
 /// Why a campaign could not start, or could not keep its results.
 #[derive(Debug, thiserror::Error)]

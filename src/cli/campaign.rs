@@ -43,6 +43,7 @@ impl Choice {
             cases: &self.cases,
         })?;
         super::validate::warn(&selection.warnings);
+        super::validate::warn(&crate::agents::cuts_in(&selection, self.image.as_deref()));
         Ok((project, selection))
     }
 

@@ -36,10 +36,7 @@ impl Args {
         };
         files::git_ignore(root, &PRIVATE).map_err(failed)?;
         // New cases would join every suite that selects all of them.
-        if ["configs/cases", "configs/suites"]
-            .iter()
-            .any(|folder| root.join(folder).exists())
-        {
+        if root.join("configs/cases").exists() {
             print(format_args!(
                 "`{shown}` is a project already, so no examples were added. git ignores its outputs/ and .env."
             ))?;

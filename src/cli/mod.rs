@@ -1,5 +1,6 @@
 //! The command line. Each command is one file with its `Args` and their `run`; this one lists them.
 
+mod agent;
 mod audit;
 pub mod campaign;
 mod clean;
@@ -79,6 +80,8 @@ enum Command {
     Schema(schema::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
+    /// Make an agent, capture a live one, or see what changed in one
+    Agent(agent::Args),
 }
 
 impl Command {
@@ -92,6 +95,7 @@ impl Command {
             Self::Doctor(args) => args.run(),
             Self::Clean(args) => args.run(),
             Self::Compare(args) => args.run(),
+            Self::Agent(args) => args.run(),
             Self::Serve(args) => args.run(),
             Self::Plugin(args) => args.run(),
             Self::Guidelines(args) => args.run(),

@@ -1,7 +1,10 @@
 //! `validate`: checks a project's files, or those that a campaign would select, and runs nothing.
 
 use super::{Exit, Failure, Result, note, print};
-use crate::config::{ConfigError, Problem, Project, Request, Survey};
+use crate::{
+    config::{ConfigError, Problem, Project, Request, Survey},
+    report::format::count,
+};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -27,7 +30,7 @@ impl Args {
         };
         let counts: Vec<_> = counts
             .iter()
-            .map(|&(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+            .map(|&(number, noun)| count(number, noun))
             .collect();
         print(format_args!("valid: {}", counts.join(", ")))?;
         Ok(Exit::Success)
@@ -41,6 +44,7 @@ impl Args {
             cases: &self.cases,
         })?;
         warn(&selection.warnings);
+        warn(&crate::agents::cuts_in(&selection, None));
         let counts = [
             (selection.cases.len(), "case"),
             (selection.suite.models.len(), "model"),

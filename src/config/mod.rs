@@ -23,6 +23,7 @@ mod tests;
 pub mod yaml;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub use self::{
     agent::Agent,
@@ -46,8 +47,25 @@ pub use self::{
     suite::{Request, SelectedCase, Selection, Suite},
 };
 
+/// The image where nothing names one.
+pub const DEFAULT_IMAGE: &str = "ghcr.io/openclaw/openclaw:2026.9.6";
+
 /// A mapping whose keys are the user's own, in the order written.
-pub type Mapping = serde_json::Map<String, serde_json::Value>;
+pub type Mapping = serde_json::Map<String, Value>;
+
+/// Lays one part of an `openclaw.json` over another, as OpenClaw does with its includes: mappings
+/// merge by key and lists join. Anything else is replaced.
+pub fn merge(base: &mut Value, overlay: Value) {
+    match (base, overlay) {
+        (Value::Object(base), Value::Object(overlay)) => {
+            for (key, value) in overlay {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (Value::Array(base), Value::Array(overlay)) => base.extend(overlay),
+        (base, overlay) => *base = overlay,
+    }
+}
 
 /// The version of a format, which is always 1.
 #[derive(

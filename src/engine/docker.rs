@@ -5,7 +5,8 @@ use std::{collections::HashMap, io, mem, sync::Mutex};
 use bollard::{
     container::LogOutput,
     errors::Error,
-    models::{ContainerCreateBody, HealthConfig, HostConfig, HostConfigLogConfig},
+    exec::StartExecResults,
+    models::{ContainerCreateBody, ExecConfig, HealthConfig, HostConfig, HostConfigLogConfig},
     query_parameters::{
         AttachContainerOptions, CreateContainerOptions, CreateImageOptions, InspectImageOptions,
         ListContainersOptions, RemoveContainerOptions, WaitContainerOptions,
@@ -142,6 +143,67 @@ impl Engine for Docker {
         mem::take(&mut *self.closing.lock().unwrap()).cancel();
         self.keepers.close();
         self.keepers.wait().boxed()
+    }
+
+    fn exec<'a>(
+        &'a self,
+        container: &'a str,
+        argv: &'a [&'a str],
+    ) -> BoxFuture<'a, Result<Vec<u8>, EngineError>> {
+        const ACTION: &str = "read from the container";
+        /// Well past what a workspace may hold.
+        const MAX_OUTPUT_BYTES: usize = 1 << 30;
+        async move {
+            let refused = |cause: String| EngineError::Failed {
+                action: ACTION,
+                cause,
+            };
+            let cmd = Some(argv.iter().map(ToString::to_string).collect());
+            let config = ExecConfig {
+                cmd,
+                attach_stdout: Some(true),
+                attach_stderr: Some(true),
+                ..Default::default()
+            };
+            let id = self
+                .api
+                .create_exec(container, config)
+                .await
+                .map_err(failed(ACTION))?
+                .id;
+            let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+            if let StartExecResults::Attached { mut output, .. } = self
+                .api
+                .start_exec(&id, None)
+                .await
+                .map_err(failed(ACTION))?
+            {
+                while let Some(chunk) = output.try_next().await.map_err(failed(ACTION))? {
+                    match chunk {
+                        LogOutput::StdErr { message } => stderr.extend_from_slice(&message),
+                        other => stdout.extend_from_slice(&other.into_bytes()),
+                    }
+                    if stdout.len() + stderr.len() > MAX_OUTPUT_BYTES {
+                        return Err(refused("there is more than 1 GiB".to_owned()));
+                    }
+                }
+            }
+            match self
+                .api
+                .inspect_exec(&id)
+                .await
+                .map_err(failed(ACTION))?
+                .exit_code
+            {
+                Some(0) => Ok(stdout),
+                _ => Err(refused(format!(
+                    "`{}` failed: {}",
+                    argv[0],
+                    String::from_utf8_lossy(&stderr).trim()
+                ))),
+            }
+        }
+        .boxed()
     }
 
     fn remove_leftovers(&self) -> BoxFuture<'_, Result<usize, EngineError>> {

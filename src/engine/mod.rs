@@ -32,6 +32,14 @@ pub trait Engine: Send + Sync {
     /// Removes the containers that this value has started, and waits until they are gone.
     fn shutdown(&self) -> BoxFuture<'_, ()>;
 
+    /// Runs a program in a running container that is not clawlab's, and gives its standard output.
+    /// It is an error unless the program succeeds.
+    fn exec<'a>(
+        &'a self,
+        container: &'a str,
+        argv: &'a [&'a str],
+    ) -> BoxFuture<'a, Result<Vec<u8>, EngineError>>;
+
     /// Removes the containers of commands that have ended, and counts them.
     fn remove_leftovers(&self) -> BoxFuture<'_, Result<usize, EngineError>>;
 }

@@ -1,6 +1,6 @@
 //! Finds the cases that a suite selects, and the agents that it assigns them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
@@ -18,6 +18,7 @@ use crate::{
         yaml::{Document, Findings, Place},
     },
     id::Id,
+    report::format::some_of,
 };
 
 /// A case that a suite selects.
@@ -172,27 +173,31 @@ fn reject_twin(project: &Project, doc: &mut Document, source: &Source, suite: &S
 
 /// Refuses an id that no case has, and warns of such a tag.
 fn check_names(doc: &mut Document, key: &str, selection: &CaseSelection, cases: &[Loaded]) {
-    // A suggestion compares with every id, which for thousands of each would take minutes.
-    const SUGGESTED: usize = 20;
-    let ids: HashSet<_> = cases.iter().map(|case| case.header.id.as_str()).collect();
+    // A suggestion compares with every id, and a suite without its cases should not fill the screen.
+    const EXPLAINED: usize = 3;
+    let ids: BTreeSet<_> = cases.iter().map(|case| case.header.id.as_str()).collect();
     for (list, named) in [
         ("include_case_ids", &selection.include_case_ids),
         ("exclude_case_ids", &selection.exclude_case_ids),
     ] {
-        for (count, (index, id)) in named
+        let mut unknown = named
             .iter()
             .enumerate()
-            .filter(|(_, id)| !ids.contains(id.as_str()))
-            .enumerate()
-        {
-            let help = match count < SUGGESTED {
-                true => suggest(id, cases.iter().map(|case| &case.header.id)),
-                false => "correct or remove it".to_owned(),
-            };
+            .filter(|(_, id)| !ids.contains(id.as_str()));
+        for (index, id) in unknown.by_ref().take(EXPLAINED) {
             doc.error(
                 &format!("{key}.{list}[{index}]"),
                 format!("there is no case `{id}`"),
-                help,
+                suggest(id, &ids),
+            );
+        }
+        let (indexes, rest): (Vec<_>, Vec<_>) = unknown.unzip();
+        if let Some(index) = indexes.first() {
+            let message = format!("nor are there these cases: {}", some_of(&rest));
+            doc.error(
+                &format!("{key}.{list}[{index}]"),
+                message,
+                "add them, or remove their ids",
             );
         }
     }

@@ -65,8 +65,14 @@ impl Project {
             };
             self.check_variables(&mut doc, &profile, &endpoints);
             for (arm, place) in profile.arms.iter().zip(agent_places(&doc, &profile)) {
-                if let Some(id) = &arm.agent_id {
-                    agents.get(id, &place, &mut findings);
+                if let Some(agent) = arm
+                    .agent_id
+                    .as_ref()
+                    .and_then(|id| agents.get(id, &place, &mut findings))
+                {
+                    findings
+                        .warnings
+                        .extend(crate::agents::cuts(&agent, arm.image.as_deref()));
                 }
             }
         }

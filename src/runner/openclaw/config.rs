@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::release::Release;
 use crate::{
-    config::Model,
+    config::{Model, merge},
     guidelines::plugin,
     model::proxy::openclaw_provider,
     runner::{
@@ -172,18 +172,5 @@ fn add_plugin(json: &mut Value, id: &str, plugins: Value) {
         && !allowed.is_empty()
     {
         allowed.push(id.into());
-    }
-}
-
-/// Mappings merge by key and lists join. Anything else is replaced.
-fn merge(base: &mut Value, overlay: Value) {
-    match (base, overlay) {
-        (Value::Object(base), Value::Object(overlay)) => {
-            for (key, value) in overlay {
-                merge(base.entry(key).or_insert(Value::Null), value);
-            }
-        }
-        (Value::Array(base), Value::Array(overlay)) => base.extend(overlay),
-        (base, overlay) => *base = overlay,
     }
 }

@@ -1,3 +1,4 @@
 //! Tests that need an engine and the images: `eval "$(scripts/setup)"`.
 
+mod capture;
 mod grading;
