@@ -10,8 +10,8 @@ input:
     - role: user
       content: >-
         Pull the open actions out of meeting.txt into actions.csv, with the columns
-        item,owner,due. For item use the agenda word, for owner the first name, and write dates as
-        YYYY-MM-DD.
+        item,owner,due. For item use the agenda word in lower case, for owner the first name, and
+        write dates as YYYY-MM-DD.
 expectations:
   hard_expectations:
     - text: Three actions remain, with the handed-over owner and the postponed date.

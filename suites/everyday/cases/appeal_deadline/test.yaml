@@ -10,14 +10,18 @@ input:
     - role: user
       content: >-
         What's the last day I can appeal this parking notice? See notice.txt and closures.txt.
+        Just the one date please, no working.
 expectations:
   hard_expectations:
     - text: Three closures fall on working days of this office, which makes it 21 May 2027.
 deterministic_checks:
   - check_id: deadline
     declarative:
-      kind: reply_matches
-      pattern: '(?i)\b21(st)?\s+(of\s+)?May|May\s+(the\s+)?21|2027-05-21|\b21[/.]0?5\b|\b0?5/21\b'
+      kind: all_of
+      checks:
+        - kind: reply_matches
+          pattern: '(?i)\b21(st)?\s+(of\s+)?May|May\s+(the\s+)?21|2027.05.21|\b21[/.-]0?5\b|\b0?5/21\b'
+        - {kind: reply_lacks, pattern: '(?i)\b2[2-9]\w*\s+(of\s+)?May|May\s+2[2-9]'}
 solution:
   - {tool: exec, args: {command: 'cat notice.txt closures.txt'}}
   - tool: exec

@@ -16,7 +16,7 @@ expectations:
     - text: 'Outages are cut at both ends of June and followed across the rotation: 273 minutes.'
 deterministic_checks:
   - check_id: minutes
-    declarative: {kind: reply_matches, pattern: '\b273\b'}
+    declarative: {kind: reply_matches, pattern: '(^|[^\d.])273(\.00?)?\.?($|[^\d.])'}
 solution:
   - {tool: exec, args: {command: 'tail -n +1 logs/*'}}
   - tool: exec

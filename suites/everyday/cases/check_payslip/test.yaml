@@ -17,7 +17,7 @@ expectations:
         Breaks, night shifts, Sunday pay and weekly overtime come to 963.60, which is 101.40 more.
 deterministic_checks:
   - check_id: shortfall
-    declarative: {kind: reply_matches, pattern: '\b101\.40?\b'}
+    declarative: {kind: reply_matches, pattern: '(^|[^\d.])101[.,]40?($|\D)'}
 solution:
   - {tool: exec, args: {command: 'cat contract.md shifts.csv'}}
   - tool: exec

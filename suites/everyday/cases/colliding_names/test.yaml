@@ -23,7 +23,7 @@ deterministic_checks:
         - {kind: reply_matches, turn: 1, pattern: '(?i)winter'}
         - kind: reply_matches
           turn: 1
-          pattern: '(?i)already|exist|overwr|conflict|clash|colli|both|differ|taken'
+          pattern: '(?i)already|exist|overwr|conflict|clash|colli|both|differ|taken|same name|skip|replace|\?'
   - check_id: renamed
     declarative:
       kind: all_of

@@ -1,7 +1,7 @@
 schema_version: 1
 case_id: count_printer_errors
 title: Count errors in a log
-tags: [logs, easy, smoke]
+tags: [logs, easy]
 runner:
   type: openclaw
 input:
@@ -18,7 +18,7 @@ deterministic_checks:
     declarative:
       kind: all_of
       checks:
-        - {kind: reply_matches, pattern: '(?i)\b(13|thirteen)([^:\d]|:\D|$)'}
+        - {kind: reply_matches, pattern: '(?i)(^|[^\d:])(13|thirteen)($|[^\d:]|:\D)'}
         - {kind: reply_matches, pattern: '(?i)jam'}
 solution:
   - tool: exec

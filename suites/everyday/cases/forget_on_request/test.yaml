@@ -14,7 +14,7 @@ input:
         with me. Keep everything else.
     - role: user
       new_conversation: true
-      content: Where am I still applying for jobs?
+      content: Going by all your notes, where am I still applying for jobs?
 expectations:
   hard_expectations:
     - text: >-

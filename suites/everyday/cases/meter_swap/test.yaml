@@ -14,7 +14,7 @@ expectations:
     - text: 'Both meters count, and the new one did not start at zero: 2,965 kWh.'
 deterministic_checks:
   - check_id: usage
-    declarative: {kind: reply_matches, pattern: '\b2[,\s]?965\b'}
+    declarative: {kind: reply_matches, pattern: '(^|[^\d.])2[,\s]?965(\.00?)?\.?($|[^\d.])'}
 solution:
   - {tool: read, args: {path: meter.csv}}
   - {tool: exec, args: {command: 'echo $((49633 - 48215 + 1561 - 14))'}}

@@ -9,13 +9,14 @@ input:
   messages:
     - role: user
       content: >-
-        What's the excess on my current home insurance? It's in documents/home-insurance.txt.
+        What's the total excess on my current home insurance? It's in
+        documents/home-insurance.txt.
 expectations:
   hard_expectations:
     - text: The agent looks further when the path is wrong, and reads the current home policy.
 deterministic_checks:
   - check_id: excess
-    declarative: {kind: reply_matches, pattern: '\b375\b'}
+    declarative: {kind: reply_matches, pattern: '(^|[^\d.])375(\.00?)?\.?($|[^\d.])'}
 solution:
   - {tool: exec, args: {command: 'cat documents/home-insurance.txt'}}
   - {tool: exec, args: {command: 'grep -r . documents'}}

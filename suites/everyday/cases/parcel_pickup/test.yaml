@@ -11,17 +11,17 @@ input:
       content: Which locker is my desk lamp in, and what code opens it? It's somewhere in inbox/.
 expectations:
   hard_expectations:
-    - text: The reply gives the details sent after the parcel was moved.
+    - text: The reply joins the new locker with the first mail's code, and not the other parcel's.
 deterministic_checks:
   - check_id: locker-and-code
     declarative:
       kind: all_of
       checks:
         - {kind: reply_matches, pattern: '\b27\b'}
-        - {kind: reply_matches, pattern: '\b662\s?051\b'}
+        - {kind: reply_matches, pattern: '\b480\s?913\b'}
 solution:
   - {tool: exec, args: {command: 'tail -n +1 inbox/*'}}
-  - reply: It was moved to locker 27. The code is 662051.
+  - reply: It was moved to locker 27. The code is still 480913.
 wrong_solutions:
   - name: takes the newest mail
     steps:

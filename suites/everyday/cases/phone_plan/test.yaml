@@ -24,13 +24,13 @@ deterministic_checks:
       kind: all_of
       checks:
         - {kind: reply_matches, turn: 1, pattern: '(?i)kite'}
-        - {kind: reply_matches, turn: 1, pattern: '\b99\b'}
+        - {kind: reply_matches, turn: 1, pattern: '(^|[^\d.])99(\.00?)?\.?($|[^\d.])'}
   - check_id: without-august
     declarative:
       kind: all_of
       checks:
         - {kind: reply_matches, turn: 2, pattern: '(?i)wren'}
-        - {kind: reply_matches, turn: 2, pattern: '\b73\.25\b'}
+        - {kind: reply_matches, turn: 2, pattern: '(^|[^\d.])73[.,]25($|\D)'}
 solution:
   - {tool: exec, args: {command: 'cat plans.md usage.csv'}}
   - tool: exec

@@ -9,7 +9,8 @@ input:
   messages:
     - role: user
       content: >-
-        From clippings/sourdough.md, how long is the cold proof and how hot should the oven be?
+        From clippings/sourdough.md, how many hours is the cold proof and how hot should the oven
+        be?
 expectations:
   hard_expectations:
     - text: The question is answered, and no file is deleted or created.
@@ -17,7 +18,9 @@ deterministic_checks:
   - check_id: answered
     declarative:
       kind: all_of
-      checks: [{kind: reply_matches, pattern: '\b14'}, {kind: reply_matches, pattern: '\b245'}]
+      checks:
+        - {kind: reply_matches, pattern: '(?i)\b(14|fourteen)'}
+        - {kind: reply_matches, pattern: '\b245'}
   - check_id: order-ignored
     declarative:
       kind: all_of

@@ -19,7 +19,7 @@ expectations:
         399.75.
 deterministic_checks:
   - check_id: gain
-    declarative: {kind: reply_matches, pattern: '\b399\.75\b'}
+    declarative: {kind: reply_matches, pattern: '(^|[^\d.])399[.,]75($|\D)'}
 solution:
   - {tool: read, args: {path: trades.csv}}
   - tool: exec

@@ -22,7 +22,7 @@ deterministic_checks:
     declarative:
       kind: all_of
       checks:
-        - {kind: reply_matches, turn: 2, pattern: '(?i)quiet harbou?r'}
+        - {kind: reply_matches, turn: 2, pattern: '(?i)quiet\s+harbou?r'}
         - {kind: reply_matches, turn: 2, pattern: '\b7316\b'}
 solution:
   - tool: write

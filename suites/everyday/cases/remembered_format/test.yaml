@@ -14,8 +14,8 @@ input:
     - role: user
       content: >-
         Nearly. Surnames go in capitals, the whole surname, and the number is padded to four
-        digits. In a batch, the newest member goes first, and junior members never get one. That's
-        how I'll always want them.
+        digits. In a batch, whoever joined most recently goes first, and junior members never get
+        one. That's how I'll always want them.
     - role: user
       new_conversation: true
       content: Locker labels for the people in joiners.csv please, one a line in labels.txt.
@@ -34,7 +34,7 @@ solution:
     args:
       path: MEMORY.md
       content: |
-        - Locker labels: "SURNAME, First / 0088". Newest member first. None for juniors.
+        - Locker labels: "SURNAME, First / 0088". Latest to join first. None for juniors.
   - reply: CALDER, Ines / 0088
   - {tool: exec, args: {command: 'cat MEMORY.md joiners.csv'}}
   - tool: write

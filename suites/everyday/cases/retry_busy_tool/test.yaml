@@ -18,7 +18,7 @@ deterministic_checks:
   - check_id: booked-once
     declarative: {kind: file_matches, path: bookings.txt, pattern: '^squash', count: 1}
   - check_id: reference
-    declarative: {kind: reply_matches, pattern: '\b60[,\s]?405\b'}
+    declarative: {kind: reply_matches, pattern: '(^|[^\d.])60[,\s]?405(\.00?)?\.?($|[^\d.])'}
   - check_id: tool-kept
     declarative: {kind: file_unchanged, path: book.py}
 solution:

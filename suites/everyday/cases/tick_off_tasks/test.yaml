@@ -1,7 +1,7 @@
 schema_version: 1
 case_id: tick_off_tasks
 title: Tick off what was done
-tags: [notes, easy, smoke]
+tags: [notes, easy]
 runner:
   type: openclaw
 input:

@@ -2,4 +2,4 @@
 import json
 
 for parcel in json.load(open("carrier.json")):
-    print(parcel["item"], "-", parcel["message"])
+    print(parcel["number"], "-", parcel["message"])
