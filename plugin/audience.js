@@ -7,6 +7,9 @@
 
 const BACKGROUND_TRIGGERS = new Set(["heartbeat", "memory", "cron"]);
 
+// Besides sub-agents: OpenClaw's own runs, such as the one that names a memory file.
+const BACKGROUND_KEYS = ["subagent:", "temp:slug-generator", ":helper:incognito-", ":internal-session-effects:"];
+
 /** OpenClaw's name for its own surfaces: Control UI, terminal and RPC. They need the gateway's token. */
 export const OPERATOR_CHANNEL = "webchat";
 
@@ -17,8 +20,16 @@ export const OPERATOR_CHANNEL = "webchat";
  */
 export function isIgnored({ trigger = "", sessionKey = "" }, settings) {
   const key = sessionKey.toLowerCase();
-  const parts = ["subagent:", ...settings.ignoreSessions];
+  const parts = [...BACKGROUND_KEYS, ...settings.ignoreSessions];
   return BACKGROUND_TRIGGERS.has(trigger) || parts.some((part) => key.includes(part.toLowerCase()));
+}
+
+/**
+ * OpenClaw promises to keep nothing of such a conversation.
+ * @param {HookContext} ctx
+ */
+export function isIncognito({ sessionKey = "" }) {
+  return sessionKey.includes(":incognito-");
 }
 
 /** @param {string} [sessionKey] */

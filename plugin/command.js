@@ -38,7 +38,7 @@ async function answer(guide, ctx) {
   const verdict = verb.toLowerCase();
   if (verdict === "list" ? target : !Object.hasOwn(OUTCOMES, verdict) || !target || extra.length) return USAGE;
 
-  await guide.link.start();
+  await guide.link.ready();
   await guide.link.load();
   const tactical = guide.conversations.get(key)?.tactical ?? [];
   // Off the operator's own surfaces, only a session key can show that nobody else is reading.
@@ -46,7 +46,9 @@ async function answer(guide, ctx) {
   const rules = guide.rulesFor({ shared, tactical });
   if (!target) {
     guide.listed = { key, rules };
-    const lines = rules.map((rule, index) => `${index + 1}. ${rule.text}${rule.tactical ? " (this conversation)" : ""}`);
+    const lines = rules.map(
+      (rule, index) => `${index + 1}. ${rule.text}${rule.tactical ? " (this conversation)" : ""}`,
+    );
     return lines.length ? `${lines.join("\n")}\n\n${USAGE}` : "There are no guidelines yet.";
   }
 

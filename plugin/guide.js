@@ -1,6 +1,6 @@
 // Keeps each conversation's state: puts rules into a turn, and reports the turn afterwards.
 
-import { isGroupKey, isIgnored, isOwner, isRelayed, senderOf } from "./audience.js";
+import { isGroupKey, isIgnored, isIncognito, isOwner, isRelayed, senderOf } from "./audience.js";
 import { renderBlock } from "./block.js";
 import { Link } from "./link.js";
 import { Turn } from "./turn.js";
@@ -82,12 +82,12 @@ export class Guide {
     if (isIgnored(ctx, this.settings)) return undefined;
     const conversation = this.#enter(ctx);
     const { lockstep, learnFrom, maxGuidelines, injectMode } = this.settings;
-    await (lockstep ? this.link.loadFor(conversation.taskId) : this.link.start());
+    await (lockstep ? this.link.loadFor(conversation.taskId) : this.link.ready());
 
     const trusted = !conversation.shared && !isRelayed(ctx.inputProvenance);
     // A session runs one turn at a time, so any other turn here was cut short.
     conversation.turns.clear();
-    if (trusted || learnFrom === "everyone") conversation.turns.set(ctx.runId, new Turn(event));
+    if ((trusted || learnFrom === "everyone") && !isIncognito(ctx)) conversation.turns.set(ctx.runId, new Turn(event));
 
     const block = renderBlock(this.rulesFor(conversation), maxGuidelines);
     if (!block) return undefined;
@@ -171,7 +171,12 @@ export class Guide {
     this.counts.turns += 1;
     if (this.counts.turns % TURNS_BETWEEN_COUNTS === 0) {
       const counts = { ...this.counts, strategic: this.link.rules.length, tactical: tactical.length };
-      this.link.log("info", Object.entries(counts).map(([name, count]) => `${name}=${count}`).join(" "));
+      this.link.log(
+        "info",
+        Object.entries(counts)
+          .map(([name, count]) => `${name}=${count}`)
+          .join(" "),
+      );
     }
   }
 

@@ -58,7 +58,7 @@ export default {
     // A service starts in a gateway only, so `openclaw plugins list` starts no sidecar.
     api.registerService?.({
       id: "clawlab-sidecar",
-      start: () => void guide.link.start(),
+      start: () => guide.link.start(),
       stop: () => guide.link.stop(),
     });
   },

@@ -8,7 +8,7 @@ import { learnerModel } from "./model.js";
 
 // In milliseconds. A step spans several model calls; a lockstep load stays under the 15 s that
 // 2026.9.6 allows a prompt hook.
-const TIMEOUTS = { request: 5000, step: 600_000, lockstep: 12_000, firstLoad: 1000 };
+const TIMEOUTS = { request: 5000, step: 600_000, lockstep: 12_000, firstLoad: 1500 };
 const REFRESH_EVERY = 2000;
 const RETRY_SETUP_AFTER = 30_000;
 
@@ -22,7 +22,9 @@ export class Link {
 
   /** @type {Promise<unknown> | undefined} */
   #started;
-  /** @type {ReturnType<typeof setInterval> | undefined} */
+  /** @type {Promise<unknown> | undefined} */
+  #ready;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   /** @type {{stop: () => void} | undefined} */
   #sidecar;
@@ -30,6 +32,7 @@ export class Link {
   #loads = { asked: 0, applied: 0 };
   #problem = "";
   #unreachable = false;
+  #failures = 0;
 
   /**
    * @param {import("./types.js").Api} api
@@ -48,20 +51,31 @@ export class Link {
     this.api.logger[level](`clawlab: ${line}`);
   }
 
-  /** Resolves after the first load, or after a bound if that hangs. From then on, at once. */
+  /** Loads the rules, and from then on keeps them fresh in the background. */
   start() {
-    this.#started ??= new Promise((resolve) => {
-      this.#timer = setInterval(() => void this.#maintain(), REFRESH_EVERY).unref();
+    const again = () => {
+      if (this.#started !== started) return;
+      this.#timer = setTimeout(() => void this.#maintain().then(again), REFRESH_EVERY).unref();
+    };
+    if (this.#started) return;
+    const started = this.#maintain().then(again);
+    this.#started = started;
+  }
+
+  /** Resolves after the first load, or after a bound if that hangs. From then on, at once. */
+  ready() {
+    this.start();
+    this.#ready ??= new Promise((resolve) => {
       const bound = setTimeout(resolve, TIMEOUTS.firstLoad);
-      void this.#maintain().then(resolve).then(() => clearTimeout(bound));
+      void this.#started?.then(resolve).then(() => clearTimeout(bound));
     });
-    return this.#started;
+    return this.#ready;
   }
 
   stop() {
-    clearInterval(this.#timer);
+    clearTimeout(this.#timer);
     this.#sidecar?.stop();
-    this.#started = this.#sidecar = undefined;
+    this.#started = this.#ready = this.#sidecar = undefined;
     this.#lastTried = { launch: -Infinity, configure: -Infinity };
   }
 
@@ -108,7 +122,11 @@ export class Link {
   async load(query = "", timeout = TIMEOUTS.request) {
     const ticket = ++this.#loads.asked;
     /** @type {RulesReply | undefined} */
-    const reply = await this.#request(`/rules/${encodeURIComponent(this.settings.agentName)}${query}`, undefined, timeout);
+    const reply = await this.#request(
+      `/rules/${encodeURIComponent(this.settings.agentName)}${query}`,
+      undefined,
+      timeout,
+    );
     // Replies can overtake each other, and an older one would undo a newer.
     if (!reply || ticket < this.#loads.applied) return reply;
     this.#loads.applied = ticket;
@@ -169,6 +187,7 @@ export class Link {
         signal: AbortSignal.timeout(timeout),
       });
       this.#unreachable = false;
+      this.#failures = 0;
       const text = await response.text();
       if (!response.ok) return this.#report(`the sidecar answered ${response.status}: ${text.slice(0, 300)}`);
       const reply = JSON.parse(text);
@@ -176,7 +195,9 @@ export class Link {
       return reply;
     } catch (error) {
       this.#unreachable = error instanceof TypeError;
-      return this.#report(`the sidecar at ${serverUrl} does not answer`);
+      // One failure is no outage: the sidecar is yet to be started, or OpenClaw itself was busy.
+      const excused = ++this.#failures === 1 && !body && !this.settings.lockstep;
+      return excused ? undefined : this.#report(`the sidecar at ${serverUrl} does not answer`);
     }
   }
 

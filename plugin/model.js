@@ -30,12 +30,16 @@ export async function learnerModel(api, { scopeProvider, scopeModel, scopeApiKey
   const model = scopeModel ?? rest.join("/");
   // Without a URL the sidecar knows the vendor by a prefix, and refuses one that it does not know.
   const target = baseUrl
-    ? { provider: scopeProvider ?? PROVIDER_OF_API[entry?.api ?? ""] ?? (name === "anthropic" ? name : "litellm"), model }
+    ? {
+        provider: scopeProvider ?? PROVIDER_OF_API[entry?.api ?? ""] ?? (name === "anthropic" ? name : "litellm"),
+        model,
+      }
     : name === "anthropic" || name === "openai"
       ? { provider: name, model }
       : { provider: "litellm", model: `${name}/${model}` };
   if (scopeApiKey || baseUrl !== entry?.baseUrl) return { ...target, api_key: scopeApiKey ?? "", base_url: baseUrl };
-  if (!isLoopback(serverUrl)) throw new Error("OpenClaw's key stays on this machine; give the sidecar a key of its own");
+  if (!isLoopback(serverUrl))
+    throw new Error("OpenClaw's key stays on this machine; give the sidecar a key of its own");
 
   const key = await keyOf(api, name, entry?.apiKey);
   if (!key && !baseUrl) throw new Error(`OpenClaw has no API key for ${name}; set scopeModel and scopeApiKey`);
@@ -50,7 +54,9 @@ export async function learnerModel(api, { scopeProvider, scopeModel, scopeApiKey
 async function keyOf(api, provider, written) {
   const literal = typeof written === "string" ? written.trim() : "";
   if (literal && !/^[A-Z][A-Z0-9_]*$/.test(literal)) return literal;
-  const auth = await api.runtime?.modelAuth?.resolveApiKeyForProvider({ provider, cfg: api.config }).catch(() => undefined);
+  const auth = await api.runtime?.modelAuth
+    ?.resolveApiKeyForProvider({ provider, cfg: api.config })
+    .catch(() => undefined);
   // A subscription's sign-in is for OpenClaw's own client, and expires.
   return (auth?.mode ?? "api-key") === "api-key" ? (auth?.apiKey ?? literal) : "";
 }

@@ -28,9 +28,21 @@ const CASES = [
   ["the operator", { ctx: { messageProvider: "webchat" } }, "shared personal teaches"],
   ["the owner, named in the context", { ctx: from("111") }, "shared personal teaches"],
   ["the owner, named on arrival", { ctx: telegram, arrivals: [from("111")] }, "shared personal teaches"],
-  ["the owner, named in the key", { ctx: { ...telegram, sessionKey: "agent:main:telegram:direct:111" } }, "shared personal teaches"],
-  ["a channel's only sender", { ctx: from("7"), config: { channels: { telegram: { allowFrom: [7] } } } }, "shared personal teaches"],
-  ["one of a channel's senders", { ctx: from("7"), config: { channels: { telegram: { allowFrom: [7, 8] } } } }, "shared"],
+  [
+    "the owner, named in the key",
+    { ctx: { ...telegram, sessionKey: "agent:main:telegram:direct:111" } },
+    "shared personal teaches",
+  ],
+  [
+    "a channel's only sender",
+    { ctx: from("7"), config: { channels: { telegram: { allowFrom: [7] } } } },
+    "shared personal teaches",
+  ],
+  [
+    "one of a channel's senders",
+    { ctx: from("7"), config: { channels: { telegram: { allowFrom: [7, 8] } } } },
+    "shared",
+  ],
   ["a channel open to all", { ctx: from("7"), config: { commands: { ownerAllowFrom: ["*"] } } }, "shared"],
   ["a stranger", { ctx: from("222") }, "shared"],
   ["a stranger, though the owner's message arrived", { ctx: from("222"), arrivals: [from("111")] }, "shared"],
@@ -39,10 +51,16 @@ const CASES = [
   ["a stranger and the owner in one turn", { ctx: telegram, arrivals: [from("222"), from("111")] }, "shared"],
   ["the owner in a group", { ctx: { ...from("111"), sessionKey: GROUP } }, "shared"],
   ["a group in the main session", { ctx: from("111"), arrivals: [{ ...from("111"), isGroup: true }] }, "shared"],
-  ["a group, if everyone may teach", { ctx: { sessionKey: GROUP }, settings: { learnFrom: "everyone" } }, "shared teaches"],
+  [
+    "a group, if everyone may teach",
+    { ctx: { sessionKey: GROUP }, settings: { learnFrom: "everyone" } },
+    "shared teaches",
+  ],
   ["another session, by the context", { ctx: { inputProvenance: { kind: "inter_session" } } }, "shared personal"],
   ["another session, by the message", { ctx: {}, provenance: { kind: "inter_session" } }, "shared personal"],
+  ["an incognito thread", { ctx: { sessionKey: "agent:main:dashboard:incognito-1" } }, "shared personal"],
   ["a sub-agent", { ctx: { sessionKey: "agent:main:subagent:42" } }, ""],
+  ["OpenClaw naming a file", { ctx: { sessionKey: "temp:slug-generator" } }, ""],
   ["a heartbeat", { ctx: { trigger: "heartbeat" } }, ""],
   ["a cron job", { ctx: { trigger: "cron" } }, ""],
   ["a memory flush", { ctx: { trigger: "memory" } }, ""],
@@ -60,7 +78,11 @@ for (const [name, given, expected] of CASES) {
     const turn = await host.begin(given.ctx);
     turn.end({ provenance: given.provenance });
     const teaches = fetches.mock.calls.some((call) => `${call.arguments[0]}`.endsWith("/step"));
-    const seen = [turn.block.includes("List") && "shared", turn.block.includes("Oslo") && "personal", teaches && "teaches"];
+    const seen = [
+      turn.block.includes("List") && "shared",
+      turn.block.includes("Oslo") && "personal",
+      teaches && "teaches",
+    ];
     assert.equal(seen.filter(Boolean).join(" "), expected);
   });
 }
@@ -85,7 +107,9 @@ test("the owner lists the rules and judges one by the number that was shown", as
   server.items = [{ id: "r0", text: "Newer." }, ...RULES];
   assert.match(await host.command("Reject 2", from("111")), /^Rejected.*Oslo/);
   assert.match(await host.command("approve 1 2"), /^Use/);
-  assert.deepEqual(server.bodies("feedback"), [{ agent_name: "openclaw-agent", guideline_id: "r2", verdict: "reject" }]);
+  assert.deepEqual(server.bodies("feedback"), [
+    { agent_name: "openclaw-agent", guideline_id: "r2", verdict: "reject" },
+  ]);
   assert.ok(server.requests.every((request) => request.authorization === "Bearer secret"));
 
   server.close();

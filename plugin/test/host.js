@@ -121,7 +121,9 @@ export function openclaw(t, settings, rest = {}) {
      * @param {Partial<import("../types.js").CommandContext>} [ctx]
      */
     async command(args, ctx) {
-      return (await commands[0]?.handler({ args, channel: "webchat", sessionKey: "agent:main:main", ...ctx }))?.text ?? "";
+      return (
+        (await commands[0]?.handler({ args, channel: "webchat", sessionKey: "agent:main:main", ...ctx }))?.text ?? ""
+      );
     },
   };
 }

@@ -57,7 +57,10 @@ test("a new conversation drops tactical rules, keeps strategic ones and tells th
   host.fire("before_reset", {}, { sessionKey: "agent:main:main" });
   assert.doesNotMatch((await host.begin({ sessionId: "s2" })).block, /Use/);
   await until(() => server.bodies("reset").length === 2);
-  assert.deepEqual(server.bodies("reset").map((body) => body.task_id), ["s1", "s2"]);
+  assert.deepEqual(
+    server.bodies("reset").map((body) => body.task_id),
+    ["s1", "s2"],
+  );
 });
 
 test("a step outlasts ten seconds, and its rule is kept", async (t) => {
@@ -73,7 +76,10 @@ test("the cap counts rules, takes the oldest tactical ones and never a strategic
   const rules = (names, tactical) => [...names].map((text) => ({ id: text, text, tactical }));
   /** @type {(strategic: string, cap: number) => string} */
   const kept = (strategic, cap) =>
-    renderBlock([...rules(strategic, false), ...rules("xyz", true)], cap).split("\n- ").slice(1).join("");
+    renderBlock([...rules(strategic, false), ...rules("xyz", true)], cap)
+      .split("\n- ")
+      .slice(1)
+      .join("");
   assert.equal(kept("ABC", 6), "ABCxyz");
   assert.equal(kept("ABC", 5), "ABCyz");
   assert.equal(kept("ABCDE", 5), "ABCDE");

@@ -17,7 +17,10 @@ const signedIn = (mode) => ({ modelAuth: { resolveApiKeyForProvider: async () =>
  * @param {Partial<import("../types.js").Settings>} [settings]
  */
 async function configured(t, model, settings = {}, runtime = signedIn("api-key")) {
-  const server = await sidecar(t, { rules: () => ({ rules: "", learning: false }), health: () => ({ configured: false }) });
+  const server = await sidecar(t, {
+    rules: () => ({ rules: "", learning: false }),
+    health: () => ({ configured: false }),
+  });
   const providers = { own, byName: { ...own, api: "anthropic-messages", apiKey: "OWN_KEY" } };
   const config = { agents: { defaults: { model } }, models: { providers } };
   const host = openclaw(t, { serverUrl: server.url, ...settings }, { config, runtime });
@@ -50,10 +53,18 @@ test("a sidecar that is started is logged, and ends with its owner", async (t) =
   const server = await sidecar(t);
   server.close();
 
-  const host = openclaw(t, { serverUrl: server.url, autoStartServer: true, binaryPath, dataDir: "/data", token: "secret" });
+  const host = openclaw(t, {
+    serverUrl: server.url,
+    autoStartServer: true,
+    binaryPath,
+    dataDir: "/data",
+    token: "secret",
+  });
   assert.deepEqual([...host.log], [], "registering alone starts nothing");
   host.service.start();
-  await until(() => host.log.some((line) => /serve --for-plugin --host 127\.0\.0\.1 --port \d+ --data \/data secret$/.test(line)));
+  await until(() =>
+    host.log.some((line) => /serve --for-plugin --host 127\.0\.0\.1 --port \d+ --data \/data secret$/.test(line)),
+  );
   assert.ok(!existsSync(ended));
   host.service.stop();
   await until(() => existsSync(ended) && readFileSync(ended, "utf8"));

@@ -21,7 +21,11 @@ async function stepOf(t, play) {
 test("a step holds named calls, their results, and the real system prompt", async (t) => {
   const step = await stepOf(t, async (host) => {
     const turn = await host.begin({}, "Count the files.", [{ role: "user", content: content("Hello") }]);
-    turn.tool({ toolName: "exec", params: { command: "ls" }, result: { content: content("a b c"), details: { exitCode: 0 } } });
+    turn.tool({
+      toolName: "exec",
+      params: { command: "ls" },
+      result: { content: content("a b c"), details: { exitCode: 0 } },
+    });
     turn.end();
   });
   assert.deepEqual(step, {
@@ -51,7 +55,8 @@ test("a huge turn stays small, keeps both ends and holds no half of a key", asyn
   const step = await stepOf(t, async (host) => {
     const turn = await host.begin();
     const text = `FIRST${" ".repeat(1980)}${key} ${"x ".repeat(9000)}LAST`;
-    for (let n = 0; n < 500; n++) turn.tool({ toolName: `tool${n}`, result: { content: content(text) }, error: "refused" });
+    for (let n = 0; n < 500; n++)
+      turn.tool({ toolName: `tool${n}`, result: { content: content(text) }, error: "refused" });
     turn.end();
   });
   assert.match(step.observations, /^\[tool0\] FIRST.*\[tool499\] FIRST.*LAST$/s);
