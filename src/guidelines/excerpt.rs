@@ -25,9 +25,12 @@ pub struct Excerpt {
 impl Excerpt {
     pub fn new(step: &Step, screen: &Screen, budget: usize) -> Self {
         let agent = format!("{}: {}", step.agent_name, step.agent_role);
+        // It is long and the same in every turn, so it does not get all that the turn leaves.
+        let system_prompt =
+            clip(&screen.redact(&step.current_system_prompt), budget / 4).into_owned();
         let parts = [
             ("agent", &agent),
-            ("system_prompt", &step.current_system_prompt),
+            ("system_prompt", &system_prompt),
             ("earlier_messages", &step.conversation_history),
             ("user_message", &step.task),
             ("tool_calls", &step.tool_calls),

@@ -4,6 +4,7 @@
 //! are only queued while the agent runs, and learned from when the runner settles. So learning is
 //! off the agent's clock and in order, and a turn that a provider's fault spoiled teaches nothing.
 
+mod arm;
 mod remote;
 mod routes;
 
@@ -12,7 +13,7 @@ use std::{path::Path, sync::Arc, time::Duration};
 use serde_json::json;
 use tokio::sync::watch;
 
-pub use self::remote::Remote;
+pub use self::{arm::SetupError, remote::Remote};
 use super::{
     DEFAULT_AGENT,
     advisor::{Advisor, AskError},
@@ -25,11 +26,10 @@ use super::{
     wire::{Learned, Step},
 };
 use crate::{
-    config::{Env, Guidelines, Learner, Model},
+    config::Model,
     digest::Digest,
     evidence::Usage,
     model::{Client, Fault, Meter},
-    redact::Redactor,
 };
 
 /// OpenClaw answers the runner before the plugin has reported the turn. A report that is later
@@ -45,19 +45,6 @@ pub enum GuideError {
     Sidecar { url: String, problem: String },
     #[error("the learner's model failed: {0}")]
     Provider(#[from] Fault),
-}
-
-/// Why an arm cannot have the guidelines that it asks for.
-#[derive(Debug, thiserror::Error)]
-pub enum SetupError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error(
-        "the scripted model cannot be a learner\nhelp: give the arm's `guidelines` a `model` with a real endpoint"
-    )]
-    Scripted,
-    #[error("the `checked` learner cannot learn during a campaign\nhelp: use `learn: scope`")]
-    NotOnline,
 }
 
 /// What an arm that learns with `scope` starts from.
@@ -104,57 +91,6 @@ struct Trial {
 }
 
 impl Guide {
-    /// What a run profile asks for in one arm, whose trials use `model`. It makes no call and needs
-    /// no key. A guide that learns is for one pass.
-    pub fn for_arm(
-        guidelines: &Guidelines,
-        model: &Model,
-        client: &Client,
-        env: &Env,
-    ) -> Result<Self, SetupError> {
-        Ok(match guidelines {
-            Guidelines::File { path, text } => {
-                Self::frozen(GuidelineFile::parse(path, text)?.texts()?)
-            }
-            Guidelines::Url {
-                url,
-                agent_name,
-                token_env,
-            } => {
-                let token = token_env.as_deref().and_then(|name| env.secret(name));
-                Self::url(Remote::new(url, agent_name, token))
-            }
-            Guidelines::Learn {
-                learner,
-                memory,
-                model: own,
-                settings,
-            } => {
-                let model = own.as_deref().unwrap_or(model).clone();
-                if model.is_scripted() {
-                    return Err(SetupError::Scripted);
-                }
-                let key = model
-                    .endpoint
-                    .key_variable
-                    .as_deref()
-                    .and_then(|name| env.get(name));
-                let screen = Screen::new(Redactor::new(key.map(str::to_owned)));
-                let (client, settings, memory) = (client.clone(), settings.clone(), memory.clone());
-                match learner {
-                    Learner::Scope => Self::learning(Learning {
-                        client,
-                        model,
-                        screen,
-                        settings,
-                        memory,
-                    }),
-                    Learner::Checked => return Err(SetupError::NotOnline),
-                }
-            }
-        })
-    }
-
     /// The rules of a guideline file, frozen.
     pub fn file(path: &Path) -> Result<Self, FileError> {
         Ok(Self::frozen(GuidelineFile::read(path)?.texts()?))

@@ -88,8 +88,13 @@ impl Choice {
             ),
             other => other,
         };
+        // The first is LiteLLM's spelling, the second that of the vendors' own clients.
         let vendor_url = |vendor: &str| {
-            env.get(&format!("{}_BASE_URL", vendor.to_uppercase()))
+            let names =
+                ["API_BASE", "BASE_URL"].map(|name| format!("{}_{name}", vendor.to_uppercase()));
+            names
+                .iter()
+                .find_map(|name| env.get(name))
                 .map(str::to_owned)
         };
         let (api_key, vendor) = match own("API_KEY") {
@@ -271,6 +276,10 @@ mod tests {
             (
                 "OPENAI_API_KEY=o ANTHROPIC_BASE_URL=http://a *MODEL=m",
                 "o Openai https://api.openai.com/v1 m",
+            ),
+            (
+                "OPENAI_API_KEY=o OPENAI_API_BASE=http://o *MODEL=m",
+                "o Openai http://o m",
             ),
             (
                 "OPENAI_API_KEY=o OPENAI_BASE_URL=http://o *MODEL=m",

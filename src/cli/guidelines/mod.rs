@@ -1,9 +1,10 @@
 //! `clawlab guidelines`: the live sidecar's rules. It works on the files, which a running server
 //! notices by itself.
 
+mod export;
+
 use std::{
     fmt::Write,
-    fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -11,13 +12,13 @@ use std::{
 use indexmap::IndexMap;
 use serde_json::json;
 
+use self::export::{Export, export};
 use super::{Exit, Failure, Result, block_on, note, print};
 use crate::{
     config::Env,
-    files::write_atomic,
     guidelines::{
         DEFAULT_AGENT, Item,
-        file::{GuidelineFile, agents_block, to_markdown, with_agents_block},
+        file::GuidelineFile,
         memory::{Memory, State, Verdict},
         plugin::Installation,
         rule::{Agents, Domains, RuleId},
@@ -67,35 +68,10 @@ enum Action {
     Export(Export),
 }
 
-#[derive(Debug, clap::Args)]
-struct Export {
-    /// Where to write [default: stdout]. In an AGENTS.md only clawlab's own block is replaced
-    file: Option<PathBuf>,
-    /// [default: by the file's name, else markdown]
-    #[arg(long)]
-    format: Option<Format>,
-    /// Put personal rules in an AGENTS.md block too, although groups see that file
-    #[arg(long)]
-    personal: bool,
-    /// Overwrite a file that exists
-    #[arg(long)]
-    force: bool,
-}
-
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Listing {
     Text,
     Json,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// A guideline file for an arm
-    Markdown,
-    /// SCOPE's JSON, with everything that is stored
-    Json,
-    /// A marked block for AGENTS.md
-    Agents,
 }
 
 /// The process's variables over those of `./.env`.
@@ -302,89 +278,6 @@ fn import(memory: &Memory, agent: Option<&str>, file: &Path, personal: bool) -> 
         agents.iter().map(add).collect()
     })?;
     lines.into_iter().try_for_each(print)
-}
-
-fn export(state: &State, agent: Option<&str>, options: Export) -> Result<()> {
-    let Export {
-        file,
-        format,
-        personal,
-        force,
-    } = options;
-    let file = file.as_deref();
-    let format = format.unwrap_or(match file {
-        Some(file) if file.extension().is_some_and(|ext| ext == "json") => Format::Json,
-        Some(file)
-            if file
-                .file_name()
-                .is_some_and(|name| name.eq_ignore_ascii_case("AGENTS.md")) =>
-        {
-            Format::Agents
-        }
-        _ => Format::Markdown,
-    });
-    let agents = chosen(&state.agents, agent);
-    let mut domains = match agents.values().collect::<Vec<_>>()[..] {
-        [] => {
-            return Err(Failure::usage(
-                "there are no guidelines to export\nhelp: check --agent and --data with `clawlab guidelines list`",
-            ));
-        }
-        [_, _, ..] if format != Format::Json => {
-            let names: Vec<_> = agents.keys().collect();
-            return Err(Failure::usage(format!(
-                "several agents have guidelines\nhelp: choose one of {names:?} with --agent"
-            )));
-        }
-        [domains, ..] => Domains::clone(domains),
-    };
-    if format == Format::Agents && !personal {
-        let all = count(&domains);
-        domains
-            .iter_mut()
-            .for_each(|(domain, rules)| rules.retain(|rule| !rule.is_personal(domain)));
-        if let left_out @ 1.. = all - count(&domains) {
-            note(format_args!(
-                "note: {left_out} personal guidelines are left out, since groups see AGENTS.md; --personal keeps them"
-            ));
-        }
-    }
-    let mut text = match format {
-        Format::Markdown => to_markdown(&domains),
-        Format::Json => format!("{:#}\n", json!(agents)),
-        Format::Agents => agents_block(&domains),
-    };
-    let Some(file) = file else {
-        return print(if format == Format::Json {
-            text.trim_end().into()
-        } else {
-            printable(text.trim_end())
-        });
-    };
-    let cannot = |error: io::Error| {
-        Failure::usage(format!(
-            "{}: {error}\nhelp: name a text file that you may write to",
-            file.display()
-        ))
-    };
-    if format == Format::Agents && file.exists() {
-        let unpaired = || {
-            Failure::usage(format!(
-                "{}: only one of the block's two marks is there\nhelp: remove it, or restore the other",
-                file.display()
-            ))
-        };
-        text = with_agents_block(&fs::read_to_string(file).map_err(cannot)?, &text)
-            .ok_or_else(unpaired)?;
-    } else if file.exists() && !force {
-        return Err(Failure::usage(format!(
-            "{}: the file exists\nhelp: pass --force to overwrite it",
-            file.display()
-        )));
-    }
-    // AGENTS.md is often a link to a file that other tools read under another name.
-    write_atomic(&file.canonicalize().unwrap_or(file.into()), text).map_err(cannot)?;
-    print(format_args!("Wrote {}", file.display()))
 }
 
 fn save<T: Send + 'static>(
