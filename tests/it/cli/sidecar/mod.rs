@@ -1,6 +1,7 @@
 //! `clawlab serve`, `guidelines` and `plugin`, and the guides of a campaign.
 
 mod api;
+mod arms;
 mod guide;
 mod install;
 mod learning;
