@@ -30,6 +30,23 @@ pub fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     Ok(())
 }
 
+/// As [`write_atomic`], for a path that the user names. A device such as `/dev/stdout` is written
+/// to, not replaced.
+pub fn write_output(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    match is_device(path) {
+        true => fs::File::options()
+            .append(true)
+            .open(path)?
+            .write_all(bytes.as_ref()),
+        false => write_atomic(path, bytes),
+    }
+}
+
+/// `/dev/shm` is an ordinary folder.
+pub fn is_device(path: &Path) -> bool {
+    path.starts_with("/dev") && !path.starts_with("/dev/shm")
+}
+
 /// Appends those of `patterns` that the `.gitignore` in `folder` lacks, making both if needed.
 pub fn git_ignore(folder: &Path, patterns: &[&str]) -> io::Result<()> {
     fs::create_dir_all(folder)?;

@@ -110,6 +110,7 @@ impl Campaign {
             started_at: self.started_at,
             finished_at: Timestamp::now(),
             spent: Usage::default(),
+            replayed: false,
             pool: None,
             ending: Ending::Finished,
             warnings: super::unmet::explain(&self.not_run),

@@ -12,6 +12,7 @@ use crate::{
     grade::FaultSource,
     id::Id,
     runner::openclaw::PoolStats,
+    store::{RunSlot, StoreError, Transcript},
 };
 
 #[derive(Clone, Debug)]
@@ -23,6 +24,8 @@ pub struct Outcome {
     pub evaluation_profile_id: Option<Id>,
     /// False for `run`, which grades nothing.
     pub graded: bool,
+    /// Whether the model's replies came from a recording.
+    pub replayed: bool,
     /// In the suite's order.
     pub models: Vec<ModelInfo>,
     /// The first is the baseline.
@@ -44,6 +47,15 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Reads the trial's conversation from the store. It is empty for one that has not run.
+    pub fn transcript(&self, trial: &TrialResult) -> Result<Transcript, StoreError> {
+        let slot = trial
+            .run_path
+            .as_ref()
+            .and_then(|path| RunSlot::of(&self.root.join(path)));
+        slot.map_or(Ok(Transcript::default()), |slot| slot.transcript())
+    }
+
     /// Whether every trial ran and, if the command grades, was graded.
     pub fn is_complete(&self) -> bool {
         self.trials.iter().all(|trial| {

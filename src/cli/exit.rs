@@ -57,6 +57,14 @@ impl Failure {
         }
     }
 
+    /// Prints the error of a step that the command can do without.
+    pub(super) fn warn(self) {
+        super::note(format_args!(
+            "warning: {}",
+            printable(&self.error.to_string())
+        ));
+    }
+
     /// Prints the error, and each cause that its message does not already give.
     pub(super) fn report(self) -> Exit {
         let mut message = self.error.to_string();

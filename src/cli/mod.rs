@@ -8,6 +8,8 @@ mod compare;
 mod completions;
 mod doctor;
 mod exit;
+mod export;
+mod gate;
 mod guidelines;
 mod init;
 pub mod output;
@@ -66,6 +68,8 @@ enum Command {
     Clean(clean::Args),
     /// Give a verdict on two stored results
     Compare(compare::Args),
+    /// Write stored trials as ATIF trajectories or as CSV
+    Export(export::Args),
     /// Run the sidecar that learns guidelines for a live OpenClaw
     Serve(serve::Args),
     /// Install the guideline plugin into your own OpenClaw, or remove it
@@ -96,6 +100,7 @@ impl Command {
             Self::Clean(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Agent(args) => args.run(),
+            Self::Export(args) => args.run(),
             Self::Serve(args) => args.run(),
             Self::Plugin(args) => args.run(),
             Self::Guidelines(args) => args.run(),

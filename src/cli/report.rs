@@ -3,6 +3,7 @@
 use super::{
     Exit, Result,
     campaign::{Choice, failure},
+    gate::GateArgs,
     note,
     output::OutputArgs,
 };
@@ -14,16 +15,19 @@ pub struct Args {
     choice: Choice,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    gate: GateArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result {
         let (project, selection) = self.choice.load()?;
+        let demands = self.gate.demands()?;
         let campaign = Campaign::new(&project, selection, self.choice.options());
         let outcome = campaign.and_then(Campaign::read).map_err(failure)?;
-        self.output.emit(&outcome)?;
+        let gated = self.gate.finish(&demands, &outcome, None, &self.output)?;
         if outcome.is_complete() {
-            return Ok(Exit::Success);
+            return Ok(gated);
         }
         note(
             "error: some trials have no result for today's files; `clawlab run-eval --dry-run` says why",

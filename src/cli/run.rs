@@ -3,8 +3,9 @@
 use comfy_table::{Table, presets};
 
 use super::{
-    Exit, Result, block_on,
+    Exit, Failure, Result, block_on,
     campaign::{self, Execution, failure},
+    gate::{GateArgs, Rerun},
     output::{Format, OutputArgs},
     print,
 };
@@ -22,10 +23,17 @@ pub struct Args {
     dry_run: bool,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    gate: GateArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result {
+        if self.gate.is_used() {
+            return Err(Failure::usage(
+                "a gate or a baseline needs scores, and `run` grades nothing\nhelp: use `clawlab run-eval`",
+            ));
+        }
         self.execute(Options {
             skip_grading: true,
             ..self.execution.options()
@@ -38,6 +46,12 @@ impl Args {
 
     fn execute(&self, options: Options) -> Result {
         let (project, selection) = self.execution.choice.load()?;
+        let demands = self.gate.demands()?;
+        let rerun = demands.baseline.as_ref().map(|_| Rerun {
+            project: &project,
+            selection: selection.clone(),
+            options: options.clone(),
+        });
         let campaign = Campaign::new(&project, selection, options).map_err(failure)?;
         if self.dry_run {
             let preview = block_on(async { campaign.preview().await.map_err(failure) })?;
@@ -48,8 +62,11 @@ impl Args {
             return Ok(Exit::Success);
         }
         let outcome = campaign::run(campaign)?;
-        self.output.emit(&outcome)?;
-        Ok(campaign::conclude(&outcome))
+        let gated = self.gate.finish(&demands, &outcome, rerun, &self.output)?;
+        Ok(match campaign::conclude(&outcome) {
+            Exit::Success => gated,
+            unfinished => unfinished,
+        })
     }
 }
 

@@ -2,10 +2,16 @@
 //!
 //! A [`Summary`] holds the figures and their wording; each format only lays them out.
 
+pub mod atif;
 pub mod chart;
 pub mod comparison;
 pub mod conversation;
+pub mod csv;
 pub mod format;
+pub mod gate;
+pub mod html;
+pub mod junit;
+pub mod markdown;
 pub mod scores;
 mod stamp;
 pub mod summary;

@@ -11,10 +11,11 @@ use std::{
 
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{
     comparison::{Between, Comparison, Gap, Sample, Side},
-    summary::{Arm, Coverage, FORMAT_VERSION, Period},
+    summary::{Arm, Coverage, FORMAT_VERSION, Period, Summary},
 };
 use crate::{digest::Digest, evidence::Usage, files::read_text, id::Id};
 
@@ -61,8 +62,9 @@ pub struct Row {
     pub model_id: String,
     #[serde(default = "only_arm")]
     pub arm_id: String,
-    pub score: Option<f64>,
+    score: Option<f64>,
     pub passed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     final_score: Option<f64>,
     pub coverage: Option<Coverage>,
     family: Option<Id>,
@@ -117,6 +119,29 @@ impl Scores {
         scores.check().map_err(malformed)?;
         scores.name = path.display().to_string();
         Ok(scores)
+    }
+
+    /// The scores of a campaign at hand, exactly as they would be read from its summary.
+    pub fn of(summary: &Summary) -> Self {
+        let json = serde_json::to_vec(summary).expect("a summary has only string keys");
+        let scores = serde_json::from_slice(&json).expect("a summary holds its scores");
+        Self {
+            name: "this run".into(),
+            ..scores
+        }
+    }
+
+    /// As a baseline file. Each case is one line, so that a diff shows just the cases that moved.
+    pub fn baseline(mut self) -> String {
+        let rows = std::mem::take(&mut self.case_results);
+        let lines: Vec<String> = rows
+            .iter()
+            .map(|row| format!("\n    {}", json!(row)))
+            .collect();
+        // `case_results` is the last field, so its brackets are the last to open.
+        let head = format!("{:#}", json!(self));
+        let (head, tail) = head.rsplit_once('[').expect("the case results are a list");
+        format!("{head}[{}\n  {tail}\n", lines.join(","))
     }
 
     fn check(&self) -> Result<(), String> {
@@ -232,7 +257,7 @@ impl Scores {
                 },
                 model_id: model_id.into(),
                 settings,
-                learns: arm.is_some_and(|arm| arm.learns),
+                learning: arm.map(|arm| arm.learning).unwrap_or_default(),
                 simulation: self.simulation,
                 period: self.period,
                 samples,

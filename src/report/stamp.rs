@@ -8,7 +8,10 @@ use std::{
     path::Path,
 };
 
-use crate::{digest::Digest, files::write_atomic};
+use crate::{
+    digest::Digest,
+    files::{is_device, write_output},
+};
 
 /// How far into its file a stamp may stand.
 const HEAD_BYTES: u64 = 512;
@@ -21,12 +24,16 @@ pub fn write_if_stale(
     make: impl FnOnce(&str) -> io::Result<Vec<u8>>,
 ) -> io::Result<()> {
     let stamp = format!("clawlab {} {inputs}", env!("CARGO_PKG_VERSION"));
-    let mut head = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
-    if read.is_ok() && String::from_utf8_lossy(&head).contains(&stamp) {
+    if !is_device(path) && head(path).is_ok_and(|head| head.contains(&stamp)) {
         return Ok(());
     }
-    write_atomic(path, make(&stamp)?)
+    write_output(path, make(&stamp)?)
+}
+
+fn head(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(HEAD_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use console::{Style, style};
 use super::{
     comparison::Comparison,
     format::{self, count},
+    gate::{Gate, Status},
     summary::{CurvePoint, ModelSummary, SIMULATION, Summary},
     table::{self, Table},
 };
@@ -37,6 +38,7 @@ pub fn render(summary: &Summary) -> String {
         notices.collect(),
     ];
     blocks.extend(summary.comparisons.iter().map(verdict));
+    blocks.extend(summary.gate.iter().map(gate));
     join(blocks)
 }
 
@@ -71,6 +73,15 @@ fn verdict(comparison: &Comparison) -> Vec<String> {
         printable_line(&grounds)
     );
     headed(sentence, labelled(&comparison.notes()))
+}
+
+fn gate(gate: &Gate) -> Vec<String> {
+    let claim = match gate.status {
+        Status::Passed => style(gate.claim()).green(),
+        Status::Failed => style(gate.claim()).red(),
+        Status::Incomplete => style(gate.claim()).yellow(),
+    };
+    headed(claim.bold().to_string(), labelled(&gate.notes()))
 }
 
 fn labelled(lines: &[(&str, String)]) -> Vec<String> {

@@ -29,7 +29,7 @@ pub use index::{CheckLine, Fingerprint, GradeIndex, Origin, RunIndex};
 pub use json::Found;
 pub use lock::Lock;
 pub use record::Artifact;
-pub use run::{NewRun, StoredRun, masked};
+pub use run::{NewRun, StoredRun, Transcript, masked};
 pub use slot::{GradeSlot, RunSlot, Slot};
 
 use crate::id::Id;

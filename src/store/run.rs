@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     config::Case,
-    evidence::{Evidence, OpenClawEvidence},
+    evidence::{Event, Evidence, OpenClawEvidence},
     id::Id,
     redact::Redactor,
     workspace::{self, Entry, Tree},
@@ -48,6 +48,15 @@ pub struct StoredRun {
     pub evidence: Evidence,
     /// What the trial changed in its workspace, as a unified diff.
     pub diff: String,
+}
+
+/// What was said and changed in a trial: what reports show, without the cost of its snapshot.
+#[derive(Clone, Debug, Default)]
+pub struct Transcript {
+    pub trace: Vec<Event>,
+    pub guidelines: Vec<String>,
+    pub diff: String,
+    pub openclaw_version: Option<String>,
 }
 
 impl Store {
@@ -189,6 +198,10 @@ pub fn masked(tree: &Tree, redactor: &Redactor) -> Tree {
     clean
 }
 
+fn openclaw_metadata(record: &Value) -> &Value {
+    &record["runner_metadata"]["openclaw"]["metadata"]
+}
+
 impl RunSlot {
     /// Reads the whole trial. Artifacts are found beside the record, never by their `uri`.
     pub fn load(&self) -> Result<StoredRun> {
@@ -199,7 +212,7 @@ impl RunSlot {
         let body = Body::deserialize(&record).map_err(damaged)?;
         record::point_at(&mut record, self);
 
-        let openclaw = &record["runner_metadata"]["openclaw"]["metadata"];
+        let openclaw = openclaw_metadata(&record);
         let openclaw = match self.text(Artifact::CONFIG)? {
             Some(config) => Some(OpenClawEvidence {
                 version: openclaw["version"].as_str().unwrap_or_default().to_owned(),
@@ -237,6 +250,20 @@ impl RunSlot {
             record,
             evidence,
             diff,
+        })
+    }
+
+    pub fn transcript(&self) -> Result<Transcript> {
+        let path = self.record();
+        let record = json::load(&path)?;
+        let body = Body::deserialize(&record).map_err(|error| StoreError::damaged(&path, error))?;
+        Ok(Transcript {
+            trace: body.trace,
+            guidelines: body.guidelines,
+            diff: self.text(Artifact::DIFF)?.unwrap_or_default(),
+            openclaw_version: openclaw_metadata(&record)["version"]
+                .as_str()
+                .map(str::to_owned),
         })
     }
 

@@ -1,5 +1,6 @@
 //! The integration tests: `cli` drives the real binary, and `containers` needs an engine.
 
+mod browser;
 mod cli;
 mod containers;
 mod grading;

@@ -6,7 +6,7 @@ mod pairing;
 mod wording;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::pairing::Pairs;
 use super::summary::Period;
@@ -23,11 +23,22 @@ pub struct Side {
     pub label: String,
     pub model_id: String,
     pub settings: Settings,
-    /// It learns as it goes, so its cases depend on each other.
-    pub learns: bool,
+    pub learning: Learning,
     pub simulation: bool,
     pub period: Option<Period>,
     pub samples: Vec<Sample>,
+}
+
+/// Whether an arm learns as it goes, which makes its trials depend on each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Learning {
+    #[default]
+    None,
+    /// Each pass starts from the same memory.
+    ByPass,
+    /// Nothing empties its memory, as with a sidecar run elsewhere.
+    Unbroken,
 }
 
 /// One repetition of one case.
@@ -92,7 +103,7 @@ pub enum Withheld {
     Unfinished,
     /// Faults hit one side far more than the other, so the remaining pairs may flatter it.
     Lopsided,
-    /// Stored summaries do not keep a learning arm's passes apart.
+    /// An arm learns, and there are no separate passes to count.
     Dependent,
 }
 
@@ -183,7 +194,12 @@ impl Comparison {
                 candidate_period: candidate.period,
                 simulation: baseline.simulation || candidate.simulation,
             };
-            let is_dependent = between == Between::Summaries && pairs.unit == Unit::Pass;
+            let is_dependent = match baseline.learning.max(candidate.learning) {
+                Learning::None => false,
+                // A summary keeps only each case's mean over the passes.
+                Learning::ByPass => between == Between::Summaries,
+                Learning::Unbroken => true,
+            };
             if let Some(reason) = is_dependent
                 .then_some(Withheld::Dependent)
                 .or(pairs.withheld())

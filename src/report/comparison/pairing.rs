@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Change, Exclusion, Gap, Sample, Side, Unit, Withheld};
+use super::{Change, Exclusion, Gap, Learning, Sample, Side, Unit, Withheld};
 use crate::id::Id;
 use crate::stats::{TIE, mean};
 
@@ -65,7 +65,7 @@ impl<'a> Pairs<'a> {
             }
         }
 
-        let unit = if baseline.learns || candidate.learns {
+        let unit = if baseline.learning.max(candidate.learning) == Learning::ByPass {
             pairs.retain(|pair| !broken_passes.contains(&pair.samples[0].repetition));
             Unit::Pass
         } else if pairs

@@ -58,7 +58,7 @@ fn the_sentence_gives_the_verdict_its_uncertainty_and_its_price() {
     assert_eq!(
         found.sentence(),
         "evolved is better than static on small: score +0.80 (95% interval +0.33 to +1.00, \
-         p = 0.021) over 10 cases, with 9 cases won and 1 lost, cost unknown, tokens +25% and \
+         p = 0.021) over 10 cases, with 9 cases won and 1 lost; cost unknown, tokens +25% and \
          latency unchanged."
     );
     assert_eq!(found.notes()[0], ("Differs in", "image: old → new".into()));
@@ -137,7 +137,7 @@ fn an_unfinished_or_lopsided_campaign_names_no_winner() {
 #[test]
 fn a_learning_arm_is_judged_by_whole_passes() {
     let learner = |passes| Side {
-        learns: true,
+        learning: Learning::ByPass,
         ..side("b", 30, passes, 1.0)
     };
     let found = compare(&side("a", 30, 1, 0.0), learner(1));
@@ -153,4 +153,17 @@ fn a_learning_arm_is_judged_by_whole_passes() {
     let found = compare(&side("a", 30, 6, 0.0), broken);
     assert_eq!((found.analysis.units, found.excluded), (5, 30));
     assert_eq!(found.analysis.verdict, Verdict::Inconclusive);
+}
+
+#[test]
+fn an_arm_that_never_forgets_gets_no_verdict() {
+    let learner = Side {
+        learning: Learning::Unbroken,
+        ..side("b", 30, 6, 1.0)
+    };
+    let found = compare(&side("a", 30, 6, 0.0), learner);
+    assert_eq!(
+        (found.withheld, found.analysis.verdict),
+        (Some(Withheld::Dependent), Verdict::Inconclusive)
+    );
 }

@@ -61,7 +61,7 @@ impl Comparison {
                 return "faults hit one side far more than the other; run the campaign again to retry them".into();
             }
             (Some(Withheld::Dependent), _) => {
-                return "the cases of a learning arm depend on each other; compare it within its own campaign, or freeze its guidelines".into();
+                return "an arm learns as it goes, so its trials depend on each other; export its guidelines to a file and test that".into();
             }
             (None, None) => return format!("no {} has a score on both sides", self.unit.noun()),
             (None, Some(mean)) => format::difference(mean),
@@ -81,10 +81,20 @@ impl Comparison {
             true => ("unadjusted ", "Holm-adjusted "),
             false => ("", ""),
         };
+        let (won, lost) = (count(self.won.len(), "case"), self.lost.len());
         format!(
-            "score {mean} ({interval_kind}95% interval {interval}, {p_kind}{p}) over {units}, with {} won and {} lost, {}, {} and {}",
-            count(self.won.len(), "case"),
-            self.lost.len(),
+            "score {mean} ({interval_kind}95% interval {interval}, {p_kind}{p}) over {units}, with {won} won and {lost} lost{}",
+            self.price()
+        )
+    }
+
+    /// Nothing for a baseline file, which keeps no usage.
+    fn price(&self) -> String {
+        if self.tokens.baseline.zip(self.tokens.candidate).is_none() {
+            return String::new();
+        }
+        format!(
+            "; {}, {} and {}",
             self.cost_usd
                 .describe("cost", |usd| format::cost(Some(usd))),
             self.tokens

@@ -15,12 +15,16 @@ pub use self::{
     model::{CurvePoint, ModelSummary},
     wording::SIMULATION,
 };
-use super::comparison::{Comparison, Settings};
+use super::{
+    comparison::{Comparison, Learning, Settings},
+    gate::Gate,
+};
 use crate::{
     campaign::{Action, ArmInfo, Ending, FaultSource, GuidelinesKind, Outcome, TrialResult},
     config::check::Dimension,
     evidence::Usage,
     id::Id,
+    runner::openclaw::PoolStats,
     stats::mean,
 };
 
@@ -37,6 +41,8 @@ pub struct Summary<'a> {
     pub evaluation_profile_id: Option<&'a Id>,
     /// A scripted model took part, so the scores are no evidence about any real one.
     pub simulation: bool,
+    /// The model's replies came from a recording.
+    pub replayed: bool,
     pub complete: bool,
     /// Why the campaign ended early.
     pub stopped: Option<&'a str>,
@@ -51,10 +57,14 @@ pub struct Summary<'a> {
     pub spent_usd: Option<f64>,
     pub coverage: Coverage,
     pub faults: Vec<FaultCount<'a>>,
+    /// `None` if this command started no OpenClaw.
+    pub runtimes: Option<&'a PoolStats>,
     /// What the provider calls each model.
     pub models: BTreeMap<&'a Id, &'a str>,
     pub arms: Vec<Arm>,
     pub comparisons: Vec<Comparison>,
+    /// Set by the command, if the user asked for one.
+    pub gate: Option<Gate>,
     /// One for each model and arm.
     pub model_summaries: Vec<ModelSummary<'a>>,
     /// One for each model, case and arm.
@@ -76,7 +86,7 @@ pub struct Period {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arm {
     pub arm_id: Id,
-    pub learns: bool,
+    pub learning: Learning,
     pub settings: Settings,
 }
 
@@ -107,10 +117,11 @@ impl<'a> Summary<'a> {
         let trials: Vec<&TrialResult> = outcome.trials.iter().collect();
         let arm = |arm: &ArmInfo| Arm {
             arm_id: arm.id.clone(),
-            learns: arm
-                .guidelines
-                .as_ref()
-                .is_some_and(|g| g.kind == GuidelinesKind::Learn),
+            learning: match arm.guidelines.as_ref().map(|guidelines| guidelines.kind) {
+                None | Some(GuidelinesKind::File) => Learning::None,
+                Some(GuidelinesKind::Learn) => Learning::ByPass,
+                Some(GuidelinesKind::Url) => Learning::Unbroken,
+            },
             settings: sides::settings(arm),
         };
         let arms: Vec<Arm> = outcome.arms.iter().map(arm).collect();
@@ -121,6 +132,9 @@ impl<'a> Summary<'a> {
             run_profile_id: &outcome.run_profile_id,
             evaluation_profile_id: outcome.evaluation_profile_id.as_ref(),
             simulation: outcome.models.iter().any(|model| model.scripted),
+            replayed: outcome.replayed,
+            runtimes: outcome.pool.as_ref(),
+            gate: None,
             complete: outcome.is_complete(),
             stopped: match &outcome.ending {
                 Ending::Finished => None,
@@ -166,6 +180,12 @@ impl<'a> Summary<'a> {
             .collect();
         failed.sort_by_key(|case| *case.arm_id == self.arms[0].arm_id);
         failed
+    }
+}
+
+impl Arm {
+    fn learns(&self) -> bool {
+        self.learning != Learning::None
     }
 }
 

@@ -153,7 +153,7 @@ impl<'a> ModelSummary<'a> {
             evaluation_cost_usd: total(&trials, |trial| trial.grade_usage).cost_usd,
             learner_cost_usd: total(&trials, |trial| trial.learner_usage).cost_usd,
             warning_count: cases.iter().map(|case| case.warnings.len()).sum(),
-            learning_curve: if arms.iter().any(|arm| arm.learns) {
+            learning_curve: if arms.iter().any(Arm::learns) {
                 curve(&trials)
             } else {
                 Vec::new()

@@ -45,7 +45,7 @@ fn side(label: &str, model: &ModelInfo, arm: &Arm, outcome: &Outcome) -> Side {
         label: label.into(),
         model_id: model.id.to_string(),
         settings,
-        learns: arm.learns,
+        learning: arm.learning,
         simulation: model.scripted,
         period: Period::of(trials.clone()),
         samples: trials.map(|trial| sample(trial, outcome)).collect(),

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use super::{CaseResult, ModelSummary, Period, Summary};
+use super::{Arm, CaseResult, ModelSummary, Period, Summary};
 use crate::{
     campaign::{Action, TrialResult},
     report::{
         chart::{Bubble, Chart},
         format::{self, count},
     },
+    runner::openclaw::PoolStats,
 };
 
 pub const SIMULATION: &str = "Simulation: the scripted model only plays back what each case tells it to. \
@@ -42,10 +43,13 @@ impl Summary<'_> {
         );
 
         let coverage = self.coverage;
-        let mut trials = coverage.trials.to_string();
-        if self.outcome.graded {
-            trials += &format!(": {} scored, {} passed", coverage.scored, coverage.passed);
-        }
+        let mut trials = match self.outcome.graded {
+            true => format!(
+                "{} of {} scored, {} passed",
+                coverage.scored, coverage.trials, coverage.passed
+            ),
+            false => format!("{}, not graded", coverage.trials),
+        };
         for (number, what) in [
             (coverage.faulted, "lost to faults"),
             (coverage.unfinished, "unfinished"),
@@ -63,7 +67,7 @@ impl Summary<'_> {
         let learning = self
             .arms
             .iter()
-            .any(|arm| arm.learns)
+            .any(Arm::learns)
             .then(|| format!(", learning {learning}"));
         let cost = format!(
             "{total} (runs {runs}, grading {grading}{})",
@@ -94,10 +98,12 @@ impl Summary<'_> {
             runs(Action::Reused),
             format::cost(self.spent_usd),
         );
-        vec![(
+        let mut lines = vec![(
             "This time",
             format!("{ran} run, {reused} reused, {graded} graded; cost {spent}"),
-        )]
+        )];
+        lines.extend(self.runtimes.map(|pool| ("Runtimes", runtimes(pool))));
+        lines
     }
 
     /// Names a model and arm, leaving out whichever the campaign has only one of.
@@ -138,6 +144,21 @@ impl Summary<'_> {
             footnotes,
         )
     }
+}
+
+fn runtimes(pool: &PoolStats) -> String {
+    let mut line = format!(
+        "{} booted, reused for {}",
+        pool.booted,
+        count(pool.reused, "trial")
+    );
+    let causes = pool
+        .retired
+        .iter()
+        .map(|(cause, number)| format!("{number} × {}", cause.as_str()));
+    let causes: Vec<String> = causes.collect();
+    line.extend((!causes.is_empty()).then(|| format!("; retired: {}", causes.join(", "))));
+    line
 }
 
 impl CaseResult<'_> {

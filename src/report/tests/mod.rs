@@ -1,5 +1,7 @@
 //! Every format, on outcomes built by hand.
 
+mod formats;
+mod gate;
 mod scores;
 mod summary;
 mod terminal;
@@ -59,6 +61,7 @@ fn outcome(arms: &[(&str, &[f64])], repetitions: u32) -> Outcome {
         run_profile_id: id("default"),
         evaluation_profile_id: None,
         graded: true,
+        replayed: false,
         models: vec![ModelInfo {
             id: id("small"),
             label: None,

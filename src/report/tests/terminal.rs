@@ -1,7 +1,10 @@
 //! The terminal's text.
 
 use super::*;
-use crate::report::{Summary, terminal};
+use crate::{
+    report::{Summary, terminal},
+    runner::openclaw::{PoolStats, Retirement},
+};
 
 fn text(outcome: &Outcome) -> String {
     console::set_colors_enabled(false);
@@ -56,4 +59,20 @@ fn an_agent_s_text_cannot_drive_the_terminal_or_forge_a_line() {
     assert_no_controls(&text);
     assert_eq!(text.matches(r"\u{1b}[2J").count(), 4, "{text}");
     assert!(!text.contains("\n# x"));
+}
+
+#[test]
+fn retired_runtimes_come_with_their_causes() {
+    let mut outcome = outcome(&[("static", &[1.0])], 1);
+    let retired = [(Retirement::Process, 2)].into();
+    outcome.pool = Some(PoolStats {
+        booted: 3,
+        reused: 17,
+        retired,
+        ..PoolStats::default()
+    });
+    assert_holds(
+        &text(&outcome),
+        "3 booted, reused for 17 trials; retired: 2 × a process was left running",
+    );
 }

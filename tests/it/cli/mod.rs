@@ -3,7 +3,9 @@
 mod agent;
 mod audit;
 mod campaign;
+mod gate;
 mod hooks;
 mod project;
+mod reports;
 mod sidecar;
 mod usage;

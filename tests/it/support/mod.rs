@@ -2,4 +2,5 @@
 
 pub mod project;
 pub mod provider;
+pub mod sample;
 pub mod sidecar;

@@ -1,0 +1,167 @@
+//! The gate's flags: reading a baseline before anything runs, and ending a command by its findings.
+
+use std::{fs, path::PathBuf};
+
+use super::{
+    Exit, Failure, Result, campaign, note,
+    output::{OutputArgs, announce},
+};
+use crate::{
+    campaign::{Campaign, Ending, Options, Outcome},
+    config::{Project, Selection},
+    files::write_output,
+    report::{
+        Summary,
+        format::count,
+        gate::{Demands, Gate, Regression, Status},
+        scores::Scores,
+    },
+};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Gate")]
+pub struct GateArgs {
+    /// Exit 1 if the results have regressed from this baseline
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// How much of its score one replayed case may lose
+    #[arg(long, value_name = "SCORE", default_value = "0", value_parser = score, requires = "baseline")]
+    tolerance: f64,
+    /// Exit 1 if the mean score of any model and arm is below this, from 0 to 1
+    #[arg(long, value_name = "SCORE", value_parser = score)]
+    fail_under: Option<f64>,
+    /// Write the scores as a baseline, if every trial has its result
+    #[arg(long, value_name = "FILE")]
+    save_baseline: Option<PathBuf>,
+}
+
+fn score(text: &str) -> std::result::Result<f64, &'static str> {
+    let score = text
+        .parse()
+        .ok()
+        .filter(|score| (0.0..=1.0).contains(score));
+    score.ok_or("give a score from 0 to 1, such as 0.8")
+}
+
+/// What a live gate needs to run a campaign's cases afresh.
+pub struct Rerun<'a> {
+    pub project: &'a Project,
+    pub selection: Selection,
+    pub options: Options,
+}
+
+impl GateArgs {
+    /// Whether any of the flags is given. They all need grades.
+    pub fn is_used(&self) -> bool {
+        self.baseline.is_some() || self.fail_under.is_some() || self.save_baseline.is_some()
+    }
+
+    /// Reads the baseline, so that a bad one is refused before any money is spent.
+    pub fn demands(&self) -> Result<Demands> {
+        let baseline = self.baseline.as_deref().map(Scores::load).transpose()?;
+        Ok(Demands {
+            baseline,
+            tolerance: self.tolerance,
+            floor: self.fail_under,
+        })
+    }
+
+    /// Applies the gate, gives out the results, and returns the gate's exit code.
+    pub fn finish(
+        &self,
+        demands: &Demands,
+        outcome: &Outcome,
+        rerun: Option<Rerun>,
+        output: &OutputArgs,
+    ) -> Result {
+        let mut summary = Summary::new(outcome);
+        let mut gate = Gate::new(&summary, demands);
+        let mut confirmation = Ok(Exit::Success);
+        if let (Some(gate), Some(rerun)) = (
+            gate.as_mut().filter(|gate| gate.awaits_confirmation()),
+            rerun,
+        ) {
+            // Whatever becomes of the fresh trials, the campaign's own results come out.
+            confirmation = rerun.run(&gate.suspects).map(|fresh| {
+                gate.confirm(&fresh.trials);
+                summary.spent_usd = (outcome.spent + fresh.spent).cost_usd;
+                if fresh.ending == Ending::Interrupted {
+                    Exit::Interrupted
+                } else {
+                    Exit::Success
+                }
+            });
+        }
+        let status = gate.as_ref().map_or(Status::Passed, |gate| gate.status);
+        summary.gate = gate;
+
+        let (emitted, saved) = (output.emit(&summary), self.save(&summary, status));
+        emitted.and(saved)?;
+        Ok(match (confirmation?, status) {
+            (Exit::Interrupted, _) => Exit::Interrupted,
+            (_, Status::Passed) => Exit::Success,
+            (_, Status::Failed) => Exit::GateFailed,
+            (_, Status::Incomplete) => Exit::Incomplete,
+        })
+    }
+
+    fn save(&self, summary: &Summary, status: Status) -> Result<()> {
+        let Some(path) = &self.save_baseline else {
+            return Ok(());
+        };
+        let real = |path: &PathBuf| fs::canonicalize(path).ok();
+        if !summary.complete {
+            note("warning: no baseline was saved, since some trials have no result");
+        } else if status != Status::Passed
+            && self.baseline.iter().any(|old| real(old) == real(path))
+        {
+            note(
+                "warning: the baseline was kept, since the gate did not pass; leave out --baseline to replace it",
+            );
+        } else {
+            announce(
+                "baseline",
+                path,
+                write_output(path, Scores::of(summary).baseline()),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Rerun<'_> {
+    /// Runs the suspects in a store of their own, so that they neither reuse nor replace a trial.
+    fn run(self, suspects: &[Regression]) -> Result<Outcome> {
+        let Self {
+            project,
+            mut selection,
+            options,
+        } = self;
+        selection.cases.retain(|selected| {
+            suspects
+                .iter()
+                .any(|suspect| suspect.case_id == selected.case.id)
+        });
+        selection
+            .suite
+            .models
+            .retain(|model| suspects.iter().any(|suspect| suspect.model_id == *model.id));
+        let repetitions = suspects
+            .iter()
+            .map(|suspect| suspect.confirmations)
+            .max()
+            .unwrap_or(1);
+        selection.run_profile.repetitions = repetitions;
+        note(format_args!(
+            "{} failed every repetition; running {repetitions} more to rule out chance",
+            count(selection.cases.len(), "case")
+        ));
+
+        let store = tempfile::tempdir().map_err(Failure::incomplete)?;
+        let options = Options {
+            outputs: Some(store.path().into()),
+            ..options
+        };
+        campaign::run(Campaign::new(project, selection, options).map_err(campaign::failure)?)
+    }
+}

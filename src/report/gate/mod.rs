@@ -1,0 +1,282 @@
+//! The regression gate: does this campaign hold up against a saved baseline and a floor?
+//!
+//! Unlike a verdict, it does not wait for significance. The caller runs the confirming trials that
+//! [`Gate::suspects`] asks for, so that this stays a function of results.
+
+mod wording;
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+
+use super::{
+    Summary,
+    comparison::{Between, Comparison, Gap},
+    scores::{Metric, Row, Scores},
+};
+use crate::{
+    campaign::TrialResult,
+    id::Id,
+    stats::{TIE, Verdict},
+};
+
+/// With fewer repetitions than this on either side, one case alone never fails a live gate.
+const LEAST_REPETITIONS: usize = 3;
+
+/// How seldom a merely flaky case may fail a live gate.
+const FLUKE: f64 = 1.0 / 4096.0;
+
+/// What the user asked of the results.
+#[derive(Clone, Debug, Default)]
+pub struct Demands {
+    pub baseline: Option<Scores>,
+    /// How much one case may lose where results are deterministic.
+    pub tolerance: f64,
+    /// The least mean score of each model and arm.
+    pub floor: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Passed,
+    Failed,
+    /// Something that the gate needs has no score.
+    Incomplete,
+}
+
+/// One case of one model and arm, on both sides.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Regression {
+    pub model_id: String,
+    pub arm_id: String,
+    pub case_id: Id,
+    pub baseline_score: f64,
+    pub score: f64,
+    /// How many fresh trials must also fail before chance is ruled out.
+    #[serde(skip)]
+    pub confirmations: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Shortfall {
+    pub model_id: Id,
+    pub arm_id: Id,
+    pub score: f64,
+    pub floor: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Gate {
+    pub status: Status,
+    pub regressions: Vec<Regression>,
+    /// They failed every repetition, and no fresh trials have settled why.
+    pub suspects: Vec<Regression>,
+    /// They failed every repetition, but then passed a fresh trial.
+    pub flaky: Vec<Regression>,
+    pub shortfalls: Vec<Shortfall>,
+    /// Each live model and arm against the baseline. Replayed and scripted ones need no test.
+    pub comparisons: Vec<Comparison>,
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    /// Edited since the baseline, and compared all the same.
+    pub changed: Vec<String>,
+    /// What should have a score and has none.
+    pub unscored: Vec<String>,
+    #[serde(skip)]
+    is_campaign_complete: bool,
+}
+
+impl Gate {
+    /// `None` if nothing is demanded.
+    pub fn new(summary: &Summary, demands: &Demands) -> Option<Self> {
+        let mut gate = Self {
+            status: Status::Passed,
+            regressions: Vec::new(),
+            suspects: Vec::new(),
+            flaky: Vec::new(),
+            shortfalls: Vec::new(),
+            comparisons: Vec::new(),
+            added: Vec::new(),
+            removed: Vec::new(),
+            changed: Vec::new(),
+            unscored: Vec::new(),
+            is_campaign_complete: summary.complete,
+        };
+        if let Some(floor) = demands.floor {
+            gate.check_floor(summary, floor);
+        }
+        if let Some(baseline) = &demands.baseline {
+            gate.check_baseline(summary, baseline, demands.tolerance);
+        }
+        gate.settle();
+        (demands.floor.is_some() || demands.baseline.is_some()).then_some(gate)
+    }
+
+    /// Whether only fresh trials of the suspects can decide the gate.
+    pub fn awaits_confirmation(&self) -> bool {
+        self.is_campaign_complete && !self.suspects.is_empty() && self.status != Status::Failed
+    }
+
+    /// Settles the suspects that `fresh` has enough trials of.
+    pub fn confirm(&mut self, fresh: &[TrialResult]) {
+        for suspect in std::mem::take(&mut self.suspects) {
+            let trials = fresh.iter().filter(|trial| {
+                *trial.model_id == suspect.model_id
+                    && *trial.arm_id == suspect.arm_id
+                    && trial.case_id == suspect.case_id
+            });
+            let results: Vec<bool> = trials.filter_map(|trial| trial.passed).collect();
+            if results.contains(&true) {
+                self.flaky.push(suspect);
+            } else if results.len() >= suspect.confirmations as usize {
+                self.regressions.push(suspect);
+            } else {
+                self.suspects.push(suspect);
+            }
+        }
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        let is_worse = self
+            .comparisons
+            .iter()
+            .any(|c| c.analysis.verdict == Verdict::Worse);
+        let has_failed = is_worse || !self.regressions.is_empty() || !self.shortfalls.is_empty();
+        let is_open =
+            !(self.suspects.is_empty() && self.removed.is_empty() && self.unscored.is_empty())
+                || self
+                    .comparisons
+                    .iter()
+                    .any(|comparison| comparison.withheld.is_some());
+        self.status = match (self.is_campaign_complete, has_failed, is_open) {
+            (true, true, _) => Status::Failed,
+            (true, false, false) => Status::Passed,
+            _ => Status::Incomplete,
+        };
+    }
+
+    fn check_floor(&mut self, summary: &Summary, floor: f64) {
+        for row in &summary.model_summaries {
+            let (model_id, arm_id) = (row.model_id.clone(), row.arm_id.clone());
+            match row.average_score {
+                Some(score) if score < floor - TIE => self.shortfalls.push(Shortfall {
+                    model_id,
+                    arm_id,
+                    score,
+                    floor,
+                }),
+                Some(_) => {}
+                None => self.unscored.push(summary.label(&model_id, &arm_id)),
+            }
+        }
+    }
+
+    fn check_baseline(&mut self, summary: &Summary, baseline: &Scores, tolerance: f64) {
+        let current = Scores::of(summary);
+        let metric = baseline.metric(&current);
+        let is_deterministic = |model: &str| {
+            summary.replayed
+                || summary
+                    .outcome
+                    .models
+                    .iter()
+                    .any(|m| m.scripted && *m.id == *model)
+        };
+
+        let all_rows = baseline.case_results.iter().chain(&current.case_results);
+        let subjects: HashSet<_> = all_rows.map(|row| (&row.model_id, &row.arm_id)).collect();
+        let name = |row: &Row| match subjects.len() {
+            1 => row.case_id.to_string(),
+            _ => format!("{} ({} / {})", row.case_id, row.model_id, row.arm_id),
+        };
+        let mut unmatched: HashMap<_, &Row> = current
+            .case_results
+            .iter()
+            .map(|row| (row.key(), row))
+            .collect();
+        for old in &baseline.case_results {
+            let Some(new) = unmatched.remove(&old.key()) else {
+                self.removed.push(name(old));
+                continue;
+            };
+            if old
+                .case_digest
+                .is_some_and(|digest| Some(digest) != new.case_digest)
+            {
+                self.changed.push(name(old));
+            }
+            match (old.figure(metric), new.figure(metric)) {
+                (Ok(baseline_score), Ok(score)) => {
+                    let regression = |confirmations| Regression {
+                        model_id: old.model_id.clone(),
+                        arm_id: old.arm_id.clone(),
+                        case_id: old.case_id.clone(),
+                        baseline_score,
+                        score,
+                        confirmations,
+                    };
+                    if !is_deterministic(&old.model_id) {
+                        self.suspects
+                            .extend(confirmations(old, new).map(regression));
+                    } else if passes_less(old, new) || score < baseline_score - tolerance - TIE {
+                        self.regressions.push(regression(0));
+                    }
+                }
+                // Nothing grades this case, on either side.
+                (Err(Gap::Absent), _) => {}
+                _ => self.unscored.push(name(old)),
+            }
+        }
+        let added = current
+            .case_results
+            .iter()
+            .filter(|row| unmatched.contains_key(&row.key()));
+        self.added = added.map(name).collect();
+        self.compare_live(baseline, &current, metric, is_deterministic);
+    }
+
+    fn compare_live(
+        &mut self,
+        baseline: &Scores,
+        current: &Scores,
+        metric: Metric,
+        is_deterministic: impl Fn(&str) -> bool,
+    ) {
+        let baselines = baseline.sides(metric);
+        for (key, side) in current.sides(metric) {
+            if let Some(baseline) = baselines.get(&key).filter(|_| !is_deterministic(key.0)) {
+                self.comparisons
+                    .extend(Comparison::all(Between::Summaries, baseline, &[side]));
+            }
+        }
+    }
+}
+
+/// Whether a repetition that passed now fails.
+fn passes_less(old: &Row, new: &Row) -> bool {
+    let fewer = old
+        .coverage
+        .zip(new.coverage)
+        .is_some_and(|(old, new)| old.scored == new.scored && new.passed < old.passed);
+    fewer || (old.passed, new.passed) == (Some(true), Some(false))
+}
+
+/// For a case that passed every repetition and now fails every one: how many fresh trials must fail
+/// as well. A stored baseline cannot be run again, so the candidate alone brings the odds down.
+fn confirmations(old: &Row, new: &Row) -> Option<u32> {
+    let (old, new) = old.coverage.zip(new.coverage)?;
+    let (passes, failures) = (old.passed, new.scored);
+    if passes < old.trials || new.passed > 0 || passes.min(failures) < LEAST_REPETITIONS {
+        return None;
+    }
+    // The chance of a passes and then b failures peaks for a case that passes a in a + b times.
+    let chance = |fresh: usize| {
+        let rate = passes as f64 / (passes + failures + fresh) as f64;
+        rate.powf(passes as f64) * (1.0 - rate).powf((failures + fresh) as f64)
+    };
+    (LEAST_REPETITIONS..)
+        .find(|&fresh| chance(fresh) <= FLUKE)
+        .map(|fresh| fresh as u32)
+}

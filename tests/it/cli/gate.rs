@@ -1,0 +1,110 @@
+//! Baselines and the gate, with the exit codes that CI acts on.
+
+use std::{
+    fs,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use serde_json::json;
+
+use crate::support::{
+    project::{Project, case_of},
+    provider::{Provider, Reply},
+};
+
+/// Cases `a` and `b` pass three times and are saved as `base.json`. Then `b` fails `failures` times.
+fn project_where_b_fails(failures: usize) -> (Project, Provider) {
+    let left = Arc::new(AtomicUsize::new(0));
+    let counter = left.clone();
+    let provider = Provider::start(move |request| {
+        let take =
+            || counter.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |n| n.checked_sub(1));
+        Reply::text(if case_of(request) == "b" && take().is_ok() {
+            "no"
+        } else {
+            "ok"
+        })
+    });
+    let project = Project::probes(&provider, &["a", "b"]);
+    project.profile("execution_policy: {run_repetitions: 3}");
+    project
+        .campaign("run-eval --save-baseline base.json")
+        .exits(0);
+    left.store(failures, Ordering::SeqCst);
+    (project, provider)
+}
+
+#[test]
+fn a_broken_case_fails_the_gate_once_fresh_trials_confirm_it() {
+    let (project, provider) = project_where_b_fails(usize::MAX);
+    project.campaign("report --baseline base.json").exits(0);
+    let baseline = fs::read(project.path("base.json")).unwrap();
+
+    let run = project.campaign("run-eval --rerun --baseline base.json --save-baseline ./base.json");
+    let run = run.exits(1).says("the baseline was kept");
+    assert_eq!(
+        run.json()["gate"]["regressions"],
+        json!([{"model_id": "m", "arm_id": "static", "case_id": "b", "baseline_score": 1.0, "score": 0.0}])
+    );
+    assert_eq!(provider.count(), 6 + 6 + 14);
+    assert_eq!(fs::read(project.path("base.json")).unwrap(), baseline);
+    assert_eq!(project.find("outputs/runs", "run_4.json").len(), 0);
+    // Without fresh trials, the same results can only be suspected.
+    project.campaign("report --baseline base.json").exits(3);
+}
+
+#[test]
+fn a_run_of_bad_luck_passes_the_gate() {
+    let (project, _provider) = project_where_b_fails(5);
+    let run = project
+        .campaign("run-eval --rerun --baseline base.json")
+        .exits(0);
+    assert_eq!(run.json()["gate"]["flaky"][0]["case_id"], "b");
+}
+
+#[test]
+fn a_missing_case_is_incomplete_and_a_low_score_fails() {
+    let (project, _provider) = project_where_b_fails(usize::MAX);
+    let run = project
+        .campaign("run-eval --case a --baseline base.json")
+        .exits(3);
+    assert_eq!(run.json()["gate"]["removed"], json!(["b"]));
+    project
+        .campaign("run-eval --rerun --fail-under 0.5")
+        .exits(0);
+    project.campaign("report --fail-under 0.51").exits(1);
+}
+
+#[test]
+fn bad_gate_flags_are_refused_before_any_call() {
+    let provider = Provider::saying("ok");
+    let project = Project::probes(&provider, &["a"]);
+    project.write("junk.json", "<<<<<<< HEAD");
+    let refusals = [
+        ("run-eval --baseline absent.json", "cannot read absent.json"),
+        (
+            "run-eval --baseline junk.json",
+            "junk.json: expected value at line 1",
+        ),
+        ("run-eval --fail-under 80", "from 0 to 1"),
+        ("run --fail-under 0.5", "use `clawlab run-eval`"),
+    ];
+    for (arguments, message) in refusals {
+        project.campaign(arguments).exits(2).says(message);
+    }
+    assert_eq!(provider.count(), 0);
+}
+
+#[test]
+fn a_provider_s_fault_neither_fails_the_gate_nor_becomes_a_baseline() {
+    let provider = Provider::start(|_| Reply::status(401, "bad key"));
+    let project = Project::probes(&provider, &["a"]);
+    let run = project
+        .campaign("run-eval --fail-under 0.5 --save-baseline base.json")
+        .exits(3);
+    assert_eq!(run.json()["gate"]["status"], "incomplete");
+    assert!(!project.path("base.json").exists());
+}
