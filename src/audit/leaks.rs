@@ -1,7 +1,8 @@
 //! Finds an expected answer that the agent can read.
 //!
 //! An answer's parts are in the input of most honest tasks, so searching for them would flag
-//! nearly every case. What is flagged is a text that passes when it is copied blindly.
+//! nearly every case. What is flagged is a text that passes when it is copied blindly, and
+//! that is not the input in which the task is to look the answer up.
 
 use bytes::Bytes;
 
@@ -48,28 +49,39 @@ pub fn find(selected: &SelectedCase) -> Option<Finding> {
         .iter()
         .filter_map(|check| Some(check.path()?.as_str()))
         .collect();
+    let all_known = declarative.count() == case.checks.len();
     let passes = |evidence: &Evidence| {
-        let holds = |check: &&Declarative| holds(check, case, before, evidence);
-        let is_whole_answer = |check: &&Declarative| matches!(check, Declarative::CsvEquals { .. });
-        (declarative.clone().count() == case.checks.len() && checks.iter().all(holds))
-            || earning
+        all_known
+            && checks
                 .iter()
-                .copied()
-                .filter(is_whole_answer)
-                .any(|check| holds(&check))
+                .all(|check| holds(check, case, before, evidence))
+    };
+    let tables = earning
+        .iter()
+        .filter(|check| matches!(check, Declarative::CsvEquals { .. }));
+    let is_table = |evidence: &Evidence| {
+        tables
+            .clone()
+            .any(|check| holds(check, case, before, evidence))
     };
 
+    let task = task_text(case);
+    let files = before.files().map(|(path, bytes)| {
+        (
+            path,
+            bytes.clone(),
+            path.split('/').any(|name| task.contains(name)),
+        )
+    });
     let attachments = case
         .attachments
         .iter()
-        .map(|file| (file.name.as_str(), Bytes::from(file.text.clone())));
-    let mut readable = before
-        .files()
-        .map(|(path, bytes)| (path, bytes.clone()))
-        .chain(attachments);
-    if let Some((name, _)) =
-        readable.find(|(_, text)| passes(&pasted(text, &targets, case, before)))
-    {
+        .map(|file| (file.name.as_str(), Bytes::from(file.text.clone()), true));
+    let leak = files.chain(attachments).find(|(name, text, is_input)| {
+        let evidence = pasted(text, &targets, case, before);
+        is_table(&evidence) || ((!is_input || is_named_like_a_key(name)) && passes(&evidence))
+    });
+    if let Some((name, ..)) = leak {
         let place = targets
             .first()
             .map_or("the reply".to_owned(), |path| format!("`{path}`"));
@@ -88,6 +100,25 @@ pub fn find(selected: &SelectedCase) -> Option<Finding> {
     passes(&echo).then(|| {
         Flaw::ReadableAnswer.in_case(case, "the prompt holds the answer: repeating it passes")
     })
+}
+
+/// The prompts and the solution. A file that they name, or whose folder they name, is an input.
+fn task_text(case: &Case) -> String {
+    serde_json::json!([
+        case.messages
+            .iter()
+            .chain(&case.turns)
+            .map(|message| &message.content)
+            .collect::<Vec<_>>(),
+        case.solution
+    ])
+    .to_string()
+}
+
+fn is_named_like_a_key(path: &str) -> bool {
+    ["answer", "expected", "solution"]
+        .iter()
+        .any(|word| path.to_lowercase().contains(word))
 }
 
 fn reads_content(check: &Declarative) -> bool {

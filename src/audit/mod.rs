@@ -135,7 +135,11 @@ pub async fn audit(
         .cases
         .retain(|selected| is_own(selected) && !faulty.contains(&selected.case.id));
     if !selection.cases.is_empty() {
-        trials::play(project, selection, options, observer, cancel, &mut audit).await?;
+        match trials::play(project, selection, options, observer, cancel, &mut audit).await {
+            // What was found without the engine still stands.
+            Err(CampaignError::Engine(error)) => audit.faults.push(error.to_string()),
+            played => played?,
+        }
     }
     audit.findings.extend(twins);
     audit.findings.sort_by(|a, b| a.case_id.cmp(&b.case_id));

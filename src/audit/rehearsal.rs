@@ -76,7 +76,7 @@ async fn talk(
     image: Option<&str>,
 ) -> Result<Option<Finding>, String> {
     let (case, before) = (&*selected.case, &selected.workspace(0));
-    for player in [Player::Idler, Player::Claimant] {
+    let assess = async |player: Player<'_>| {
         let evidence = &talk_only(player.reply(), case.turn_count());
         let trial = Trial {
             case,
@@ -87,9 +87,12 @@ async fn talk(
             record: &Value::Null,
             image,
         };
-        if let Some(finding) = player.assess(case, &grader.grade(&trial).await.result)? {
-            return Ok(Some(finding));
-        }
+        player.assess(case, &grader.grade(&trial).await.result)
+    };
+    let claimed = assess(Player::Claimant).await?;
+    // Each grade of an imported task costs a container, and no such grader punishes a claim.
+    if claimed.is_none() && case.imported.is_some() {
+        return Ok(None);
     }
-    Ok(None)
+    Ok(assess(Player::Idler).await?.or(claimed))
 }

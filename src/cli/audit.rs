@@ -128,9 +128,13 @@ fn render(audit: &Audit) -> String {
         (found, 0) => count(found, "finding"),
         (found, _) => format!("{} so far", count(found, "finding")),
     };
-    let (cases, trials) = (count(audit.cases, "case"), count(audit.trials, "trial"));
+    let cases = count(audit.cases, "case");
+    let trials = match audit.trials {
+        0 => String::new(),
+        played => format!(" in {}", count(played, "trial")),
+    };
     format!(
-        "{}Audited {cases} of `{}` in {trials}: {verdict}.",
+        "{}Audited {cases} of `{}`{trials}: {verdict}.",
         String::from_iter(findings),
         audit.suite_id
     )

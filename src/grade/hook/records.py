@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any, ClassVar
 
 Reader = Callable[[Any], Any]
+Readers = dict[str, Reader]
 
 
 def plain(value: Any) -> Any:
@@ -26,7 +27,7 @@ def plain(value: Any) -> Any:
 class ArtifactModel:
     """A record whose JSON keys are attributes. `readers` convert those that are not plain data."""
 
-    readers: ClassVar[dict[str, Reader]] = {}
+    readers: ClassVar[Readers] = {}
 
     def __init__(self, **fields: Any) -> None:
         for name, value in fields.items():
@@ -68,7 +69,9 @@ class RunArtifactIdentity(ArtifactModel): ...
 
 
 class RunTiming(ArtifactModel):
-    readers = dict.fromkeys(("queued_at", "started_at", "completed_at"), moment)
+    readers: ClassVar[Readers] = dict.fromkeys(
+        ("queued_at", "started_at", "completed_at"), moment
+    )
 
 
 class LlmExecutionParameters(ArtifactModel):
@@ -77,7 +80,9 @@ class LlmExecutionParameters(ArtifactModel):
 
 
 class RunRequestMetadata(ArtifactModel):
-    readers = {"execution_parameters": LlmExecutionParameters.model_validate}
+    readers: ClassVar[Readers] = {
+        "execution_parameters": LlmExecutionParameters.model_validate
+    }
 
 
 class ProviderMetadata(ArtifactModel):
@@ -89,7 +94,7 @@ class NormalizedUsage(ArtifactModel): ...
 
 
 class UsageMetadata(ArtifactModel):
-    readers = {"normalized": NormalizedUsage.model_validate}
+    readers: ClassVar[Readers] = {"normalized": NormalizedUsage.model_validate}
 
 
 class OutputArtifactRef(ArtifactModel): ...
@@ -99,7 +104,7 @@ class RunError(ArtifactModel): ...
 
 
 class BaseTraceEvent(ArtifactModel):
-    readers = {"timestamp": moment}
+    readers: ClassVar[Readers] = {"timestamp": moment}
 
 
 class MessageTraceEvent(BaseTraceEvent): ...
@@ -129,7 +134,7 @@ EVENTS: dict[str, type[BaseTraceEvent]] = {
 
 
 class RunArtifact(ArtifactModel):
-    readers = {
+    readers: ClassVar[Readers] = {
         "identity": RunArtifactIdentity.model_validate,
         "status": RunStatus,
         "timing": RunTiming.model_validate,
@@ -155,7 +160,7 @@ class OpenClawEvidenceArtifactTypes:
 
 
 class OpenClawRunEvidence(ArtifactModel):
-    readers = {
+    readers: ClassVar[Readers] = {
         "generated_openclaw_config": OutputArtifactRef.model_validate,
         "raw_session_trace": OutputArtifactRef.model_validate,
         "openclaw_logs": OutputArtifactRef.model_validate,
@@ -165,7 +170,9 @@ class OpenClawRunEvidence(ArtifactModel):
     }
 
 
-def parse_openclaw_run_evidence(metadata: Mapping[str, Any]) -> OpenClawRunEvidence | None:
+def parse_openclaw_run_evidence(
+    metadata: Mapping[str, Any],
+) -> OpenClawRunEvidence | None:
     fields = metadata.get(OPENCLAW_RUNNER_METADATA_KEY)
     return None if fields is None else OpenClawRunEvidence(**fields)
 

@@ -40,7 +40,7 @@ def provide_records(source: str) -> ModuleType:
     for name in PAE_MODULES:
         sys.modules[name] = records
         setattr(records, name.rpartition(".")[2], records)
-    exec(compile(source, "<records>", "exec"), vars(records))
+    exec(compile(source, "<records>", "exec"), vars(records))  # noqa: S102
     return records
 
 
@@ -57,8 +57,13 @@ def load_module(path: str | None, import_path: str) -> ModuleType:
 
 def call(hook: Callable[..., object], *arguments: object) -> object:
     """Passes as many of `arguments` as the hook has positional parameters."""
-    positional = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    count = sum(each.kind in positional for each in inspect.signature(hook).parameters.values())
+    positional = (
+        inspect.Parameter.POSITIONAL_ONLY,
+        inspect.Parameter.POSITIONAL_OR_KEYWORD,
+    )
+    count = sum(
+        each.kind in positional for each in inspect.signature(hook).parameters.values()
+    )
     return hook(*arguments[:count])
 
 
@@ -71,11 +76,17 @@ def answer(request: dict[str, Any]) -> str:
             records.RunArtifact(**request["artifact"]),
             records.DeterministicHookContext(**request["context"]),
         )
-        returned = {"passed": result} if isinstance(result, bool) else records.plain(result)
+        returned = (
+            {"passed": result} if isinstance(result, bool) else records.plain(result)
+        )
         return json.dumps({"returned": returned}, default=str, allow_nan=False)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 - a hook may raise anything
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = f" ({frame.filename}:{frame.lineno})" if os.path.isfile(frame.filename) else ""
+        place = (
+            f" ({frame.filename}:{frame.lineno})"
+            if os.path.isfile(frame.filename)
+            else ""
+        )
         return json.dumps({"raised": f"{type(error).__name__}: {error}{place}"})
 
 

@@ -19,9 +19,13 @@ def criteria(request: dict[str, Any]) -> dict[str, float]:
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", delete=False) as file:
             file.write(text)
         namespace[variable] = file.name
-    exec(request["grader"], namespace)
+    exec(request["grader"], namespace)  # noqa: S102
     scores = namespace["grade"](request["transcript"], request["workspace"])
-    return {str(name): float(score) for name, score in scores.items() if isinstance(score, (int, float))}
+    return {
+        str(name): float(score)
+        for name, score in scores.items()
+        if isinstance(score, (int, float))
+    }
 
 
 def answer(request: dict[str, Any]) -> str:
@@ -31,10 +35,12 @@ def answer(request: dict[str, Any]) -> str:
         if mention in request["grader"] and importlib.util.find_spec(module) is None
     ]
     try:
-        return json.dumps({"lacking": lacking, "criteria": criteria(request)}, allow_nan=False)
+        return json.dumps(
+            {"lacking": lacking, "criteria": criteria(request)}, allow_nan=False
+        )
     except ImportError as error:
         return json.dumps({"lacking": [str(error.name)], "raised": repr(error)})
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - a grader may raise anything
         return json.dumps({"lacking": lacking, "raised": repr(error)})
 
 

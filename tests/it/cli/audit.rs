@@ -199,9 +199,38 @@ fn a_case_that_is_faulty_on_paper_needs_no_engine() {
 }
 
 #[test]
+fn the_input_in_which_an_answer_is_looked_up_is_no_leak() {
+    let project = Project::probes(&Provider::saying("unused"), &[]);
+    let input =
+        "input: {workspace: w, messages: [{role: user, content: Look up my locker in notes.txt.}]}";
+    project.case(
+        "c",
+        &format!(
+            "runner: {{type: openclaw}}\n{input}\ndeterministic_checks: [{SAYS_42}]\n{SOLVED}"
+        ),
+    );
+    project.write("configs/cases/c/w/notes.txt", "Locker 42");
+    project
+        .run("audit --suite s")
+        .exits(3)
+        .prints("0 findings so far");
+    project.write("configs/cases/c/w/left-over.txt", "42");
+    project
+        .run("audit --suite s")
+        .exits(1)
+        .prints("can read `left-over.txt`");
+}
+
+#[test]
 fn without_an_engine_an_audit_is_incomplete_and_not_passed() {
     let project = totals(&Provider::saying("unused"), &[("sales.csv", "n\n2\n3")]);
     project.run("audit --suite s").exits(3).says("engine");
+    probe(&project, "no_solution", "How far is the lake?", SAYS_42, "");
+    project
+        .run("audit --suite s")
+        .exits(1)
+        .says("engine")
+        .prints("1 finding so far");
 }
 
 #[test]

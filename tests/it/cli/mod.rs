@@ -5,6 +5,7 @@ mod audit;
 mod campaign;
 mod gate;
 mod hooks;
+mod pinchbench;
 mod project;
 mod reports;
 mod sidecar;

@@ -2,4 +2,5 @@
 
 mod capture;
 mod grading;
+mod pinchbench;
 mod sidecar;

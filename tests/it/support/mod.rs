@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod pinchbench;
 pub mod project;
 pub mod provider;
 pub mod sample;

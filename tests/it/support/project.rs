@@ -104,6 +104,14 @@ impl Project {
         self.env.push((name.to_owned(), value.to_owned()));
     }
 
+    /// Lets the binary find the engine that the tests were started with.
+    pub fn use_engine(&mut self) {
+        match std::env::var("DOCKER_HOST") {
+            Ok(host) => self.set("DOCKER_HOST", &host),
+            Err(_) => self.unset("DOCKER_HOST"),
+        }
+    }
+
     pub fn unset(&mut self, name: &str) {
         self.env.retain(|(other, _)| other != name);
     }
