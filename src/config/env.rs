@@ -43,6 +43,9 @@ impl Env {
             && let Some(text) = findings.ok(folder.own_text(".env"))
         {
             pairs = parse(&folder.path(".env"), &text, findings);
+            findings
+                .warnings
+                .extend(slips(&pairs).map(|slip| slip.in_file(folder.path(".env"))));
         }
         Self::from_pairs(pairs.into_iter().chain(process_variables()))
     }
@@ -104,6 +107,22 @@ fn parse(file: &Path, text: &str, findings: &mut Findings) -> Vec<(String, Strin
     dotenvy::from_read_iter(text.as_bytes())
         .filter_map(|pair| pair.map_err(&mut skip).ok())
         .collect()
+}
+
+/// Names that differ from one of clawlab's own by case or by one key. Any further, as in
+/// `OPENROUTER_API_KEY_2`, and the name may well be meant.
+fn slips(pairs: &[(String, String)]) -> impl Iterator<Item = Problem> {
+    let names = || pairs.iter().map(|(name, _)| name);
+    let unset = ["OPENROUTER_API_KEY", "OPENROUTER_BASE_URL"]
+        .into_iter()
+        .filter(move |own| names().all(|name| name != own));
+    unset.filter_map(move |own| {
+        let name = names().find(|name| strsim::osa_distance(own, &name.to_uppercase()) <= 1)?;
+        Some(Problem::new(
+            format!("`{name}` has no effect"),
+            format!("did you mean `{own}`?"),
+        ))
+    })
 }
 
 /// Whether `name` can name an environment variable.

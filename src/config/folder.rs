@@ -243,13 +243,14 @@ impl Folder {
 /// The text without a byte order mark and with LF line ends, and the first line that is not text.
 pub(super) fn decode(bytes: &[u8]) -> (String, Option<usize>) {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let line = damaged.then(|| {
         text.lines()
             .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER))
             .count()
             + 1
     });
-    (text.replace("\r\n", "\n"), line)
+    (text, line)
 }
 
 /// What a file manager leaves behind. Looking at a workspace must not change its fingerprint.

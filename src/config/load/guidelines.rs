@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{check_url, check_variable, endpoints::Endpoints, filled, suite};
 use crate::{
-    config::{Folder, Guidelines, Learner, Mapping, yaml::Document},
+    config::{Folder, Guidelines, Learner, Mapping, Problem, yaml::Document},
     guidelines::{
-        DEFAULT_AGENT, GuidelineFile,
+        DEFAULT_AGENT, FileError, GuidelineFile,
         rule::Domains,
         scope::{MOST_CANDIDATES, Mode, Settings},
     },
@@ -148,6 +148,23 @@ fn read(
     let (path, text) = (folder.path(file), doc.ok(key, folder.text(file))?);
     let rules =
         GuidelineFile::parse(&path, &text).and_then(|parsed| parsed.texts().and(parsed.domains()));
-    let rules = rules.map_err(|error| doc.error(key, error.to_string(), "correct that file"));
-    Some((path, text, rules.ok()?))
+    let rules = doc.findings.ok(rules.map_err(problem))?;
+    Some((path, text, rules))
+}
+
+fn problem(error: FileError) -> Problem {
+    match error {
+        FileError::Invalid {
+            file,
+            line,
+            problem,
+            help,
+        } => Problem {
+            line: Some(line),
+            ..Problem::new(problem, help).in_file(file)
+        },
+        FileError::Unreadable { file, cause } => {
+            Problem::new(cause.to_string(), "correct this file").in_file(file)
+        }
+    }
 }

@@ -9,7 +9,6 @@ pub(super) mod case;
 pub(super) mod endpoints;
 pub(super) mod evaluation_profile;
 mod guidelines;
-mod messages;
 pub(super) mod pinchbench;
 pub(super) mod run_profile;
 pub(super) mod suite;

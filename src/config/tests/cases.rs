@@ -170,3 +170,12 @@ fn probe_settings_come_from_the_case_then_the_model_then_the_profile() {
         "did you mean `exec_shell`?",
     ]);
 }
+
+#[test]
+fn a_source_without_text_warns() {
+    let sample = Sample::new();
+    sample
+        .a("input: {messages: [{role: user, source: {path: m.json}}]}")
+        .file("configs/cases/a/m.json", r#"{"contnet": "x"}"#);
+    sample.assert_warnings(&["m.json:1: a message here has no text"]);
+}

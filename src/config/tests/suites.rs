@@ -284,3 +284,21 @@ fn dot_env_fills_in_what_the_process_lacks() {
     assert_problems(&warnings, &[".env:3: this line cannot be read"]);
     assert!(!format!("{env:?}{warnings:?}").contains("hunter2"));
 }
+
+#[test]
+fn a_slip_in_dot_env_does_not_send_calls_elsewhere_in_silence() {
+    let sample = Sample::new();
+    sample.file(".env", "# Old line ends\rCLAWLAB_A=1\ropenrouter_base_url=http://127.0.0.1:9\rOPENROUTER_API_KEY_2=x\r");
+    let (env, warnings) = Env::load(sample.root()).unwrap();
+    assert_eq!(env.get("CLAWLAB_A"), Some("1"));
+    assert_problems(&warnings, &["did you mean `OPENROUTER_BASE_URL`?"]);
+}
+
+#[test]
+fn a_model_with_too_many_unknown_keys_is_refused_rather_than_dropped() {
+    let sample = Sample::new();
+    let keys: String = (0..200).map(|index| format!(", k{index}: 1")).collect();
+    sample
+        .models(&format!("[{{model_id: m{keys}}}]"))
+        .assert_errors(&["models[0]: there are more than 100 problems"]);
+}

@@ -212,9 +212,14 @@ impl<'f> Document<'f> {
             faithful &= !key.ends_with(']');
             self.lost.push(key);
             if trail.len() == start.len() {
-                break;
+                return None;
             }
         }
+        let problem = self.place(key).problem(
+            format!("there are more than {MAX_ERRORS} problems here"),
+            "correct those shown, and check again",
+        );
+        self.findings.errors.push(problem);
         None
     }
 

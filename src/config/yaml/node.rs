@@ -179,6 +179,7 @@ impl Node {
 /// An empty file is a null.
 pub fn parse(text: &str) -> Result<Node, Problem> {
     let mut builder = Builder {
+        text,
         events: Parser::new_from_str(text),
         anchors: HashMap::new(),
         copied: 0,
@@ -199,6 +200,7 @@ pub fn parse(text: &str) -> Result<Node, Problem> {
 }
 
 struct Builder<'t> {
+    text: &'t str,
     events: Parser<'t, StrInput<'t>>,
     anchors: HashMap<usize, Node>,
     copied: usize,
@@ -211,7 +213,7 @@ impl Builder<'_> {
             let Some(event) = self.events.next() else {
                 return Ok(None);
             };
-            let (event, span) = event.map_err(|error| syntax(&error))?;
+            let (event, span) = event.map_err(|error| syntax(&error, self.text))?;
             let line = span.start.line();
             check_depth(line, depth)?;
             if let Some(tag) = event.tag().filter(|tag| !tag.is_yaml_core_schema()) {
@@ -350,12 +352,28 @@ fn check_depth(line: usize, depth: usize) -> Result<(), Problem> {
     }
 }
 
-fn syntax(error: &ScanError) -> Problem {
-    at(
-        error.marker().line(),
-        format!("invalid YAML: {}", error.info()),
-        "indent with spaces, and put a text that holds `: ` or starts with a symbol in single quotes",
-    )
+/// A parser notices a pasted or invisible character a line or so late, and does not name it.
+fn syntax(error: &ScanError, text: &str) -> Problem {
+    let cause = |(index, line): (usize, &str)| {
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let help = match line {
+            _ if line.starts_with("```") => "remove the Markdown fence around the YAML",
+            _ if indent.contains('\t') => "indent with spaces, not tabs",
+            _ if indent.contains('\u{a0}') || line.contains(":\u{a0}") => {
+                "replace the no-break space on this line with a plain one"
+            }
+            _ => return None,
+        };
+        Some((index + 1, help))
+    };
+    let line = error.marker().line();
+    let mut nearby = text
+        .lines()
+        .enumerate()
+        .take(line)
+        .skip(line.saturating_sub(2));
+    let (line, help) = nearby.find_map(cause).unwrap_or((line, "check the indentation, and put a text that holds `: ` or starts with a symbol in single quotes"));
+    at(line, format!("invalid YAML: {}", error.info()), help)
 }
 
 fn at(line: usize, message: impl Into<String>, help: &str) -> Problem {

@@ -142,6 +142,21 @@ fn what_yaml_would_hide_is_refused() {
 }
 
 #[test]
+fn a_pasted_or_invisible_character_is_named() {
+    for (text, line, help) in [
+        ("```yaml\na: 1\n```", 1, "Markdown fence"),
+        ("a:\n\tb: 1", 2, "not tabs"),
+        ("a: 1\nb:\u{a0}2\nc: 3", 2, "no-break space"),
+    ] {
+        let found = &problems::<Value>(text)[0];
+        assert!(
+            found.line == Some(line) && found.help.contains(help),
+            "{text}: {found}"
+        );
+    }
+}
+
+#[test]
 fn nesting_and_aliases_are_limited() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(from_str::<Value>(&nested(64)).is_ok());

@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::without_nulls;
-use crate::config::{Folder, Mapping, Message, Role, yaml::Document};
+use crate::config::{Folder, Mapping, Message, Role, load::without_nulls, yaml::Document};
 
 /// A message, with exactly one of `content` and `source`.
 #[derive(Deserialize, JsonSchema)]
@@ -148,9 +147,17 @@ fn read_source(
         Format::Yaml => Document::parse(&file, &text, doc.findings)?,
         Format::Json => Document::parse_json(&file, &text, doc.findings)?,
     };
-    match source.read()? {
-        Value::Array(_) => source.read(),
-        Value::Object(_) => source.read().map(|message| vec![message]),
-        _ => source.read().map(|text| vec![SourcedMessage::of(text)]),
+    let messages: Vec<SourcedMessage> = match source.read()? {
+        Value::Array(_) => source.read()?,
+        Value::Object(_) => vec![source.read()?],
+        _ => vec![SourcedMessage::of(source.read()?)],
+    };
+    if messages.is_empty() || messages.iter().any(|message| message.content.is_none()) {
+        source.warn(
+            "",
+            "a message here has no text",
+            "give each message a `content`",
+        );
     }
+    Some(messages)
 }

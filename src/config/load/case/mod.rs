@@ -1,24 +1,24 @@
 //! A case's `test.yaml`, and the files that it names.
 
-use std::path::PathBuf;
+mod consistency;
+mod header;
+mod messages;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
-    Source, filled,
-    messages::{self, WrittenMessage},
-    normalize_tags, probe_settings,
-};
+pub use self::header::Header;
+use self::messages::WrittenMessage;
+use super::{Source, normalize_tags, probe_settings};
 use crate::{
     config::{
         Attachment, Case, Expectations, Folder, Mapping, ProbeSettings, ProbeTool, Rubric,
-        RunnerKind, Script, Step, Version, WrongSolution,
-        check::{Check, Method},
+        RunnerKind, Script, Version, WrongSolution,
+        check::Check,
         folder::decode,
         suggest,
-        yaml::{Document, Findings, Place},
+        yaml::{Document, Findings},
     },
     id::Id,
     workspace::Tree,
@@ -81,64 +81,6 @@ struct ProbeContext {
     tool_choice: Option<Value>,
 }
 
-/// What a suite selects by. Even a broken file has one.
-pub struct Header {
-    pub id: String,
-    pub id_place: Place,
-    tags: Vec<String>,
-    /// The text of a file that is not YAML.
-    unparsed: String,
-}
-
-impl Header {
-    pub(super) fn new(id: &str, file: PathBuf, tags: Vec<String>) -> Self {
-        Self {
-            id: id.to_owned(),
-            id_place: Place::file(file),
-            tags,
-            unparsed: String::new(),
-        }
-    }
-
-    /// Whether the case has any of `tags`.
-    pub fn has(&self, tags: &[String]) -> bool {
-        tags.iter()
-            .any(|tag| self.tags.iter().any(|own| own == tag.trim()))
-    }
-
-    /// A file that is not YAML may have any tag that it mentions. Selecting it reports its error,
-    /// where passing over it would drop a case from the campaign in silence.
-    pub fn may_have(&self, tags: &[String]) -> bool {
-        self.has(tags)
-            || (!self.unparsed.is_empty()
-                && tags.iter().any(|tag| self.unparsed.contains(tag.trim())))
-    }
-
-    pub fn tags(&self) -> &[String] {
-        &self.tags
-    }
-
-    fn guess(file: PathBuf, text: String) -> Self {
-        let written = text
-            .lines()
-            .find_map(|line| line.strip_prefix("case_id:")?.split_whitespace().next());
-        let folder = file
-            .parent()
-            .and_then(|folder| folder.file_name()?.to_str());
-        let id = written
-            .or(folder)
-            .unwrap_or_default()
-            .trim_matches(['"', '\''])
-            .to_owned();
-        Self {
-            id,
-            id_place: Place::file(file),
-            tags: Vec::new(),
-            unparsed: text,
-        }
-    }
-}
-
 /// One case file after loading.
 pub struct Loaded {
     pub header: Header,
@@ -164,15 +106,7 @@ pub fn load(source: &Source, wanted: impl Fn(&Header) -> bool) -> Loaded {
         };
     };
     let file = doc.read::<CaseFile>();
-    let header = Header {
-        id: match doc.texts("case_id").first() {
-            Some(id) => (*id).to_owned(),
-            None => Header::guess(source.path(), String::new()).id,
-        },
-        id_place: doc.place("case_id"),
-        tags: normalize_tags(&doc.texts("tags")),
-        unparsed: String::new(),
-    };
+    let header = Header::of(&doc);
     let case = file
         .filter(|_| wanted(&header))
         .map(|file| resolve(&mut doc, file, source));
@@ -240,11 +174,7 @@ fn resolve(doc: &mut Document, file: CaseFile, source: &Source) -> Case {
         metadata: file.metadata,
         imported: None,
     };
-    if let Some(rubric) = &case.rubric {
-        check_rubric(doc, rubric);
-    }
-    check_checks(doc, &case);
-    check_scripts(doc, &case);
+    consistency::check(doc, &case);
     case
 }
 
@@ -346,97 +276,4 @@ fn overlay(doc: &mut Document, path: &str, source: &Source) -> Option<Tree> {
         return None;
     }
     super::workspace(doc, KEY, &source.folder, path)
-}
-
-fn check_rubric(doc: &mut Document, rubric: &Rubric) {
-    if rubric.scale.min < 0.0 || rubric.scale.max <= rubric.scale.min {
-        doc.error(
-            "rubric.scale",
-            "a scale needs 0 ≤ `min` < `max`",
-            "correct them, or remove both for 0 to 10",
-        );
-    }
-    for (index, criterion) in rubric.criteria.iter().enumerate() {
-        for (name, text) in [
-            ("name", &criterion.name),
-            ("what_good_looks_like", &criterion.what_good_looks_like),
-            ("what_bad_looks_like", &criterion.what_bad_looks_like),
-        ] {
-            filled(doc, &format!("rubric.criteria[{index}].{name}"), text);
-        }
-    }
-}
-
-fn check_checks(doc: &mut Document, case: &Case) {
-    doc.reject_duplicates(
-        "deterministic_checks",
-        "check_id",
-        case.checks.iter().map(|check| check.check_id.as_str()),
-    );
-    let last = case.turn_count();
-    for (index, check) in case.checks.iter().enumerate() {
-        match &check.method {
-            Method::Declarative(declarative) => {
-                if let Some(turn) = declarative
-                    .flatten()
-                    .into_iter()
-                    .filter_map(|check| check.turn())
-                    .find(|turn| *turn > last)
-                {
-                    let key = format!("deterministic_checks[{index}].declarative.turn");
-                    doc.error(
-                        &key,
-                        format!("the case has no turn {turn}"),
-                        format!("name a turn from 1 to {last}"),
-                    );
-                }
-            }
-            Method::PythonHook(hook) => {
-                if let Some(path) = &hook.path {
-                    doc.ok(
-                        &format!("deterministic_checks[{index}].python_hook.path"),
-                        case.folder.read(path),
-                    );
-                }
-            }
-        }
-    }
-}
-
-fn check_scripts(doc: &mut Document, case: &Case) {
-    doc.reject_duplicates(
-        "wrong_solutions",
-        "name",
-        case.wrong_solutions.iter().map(|wrong| wrong.name.as_str()),
-    );
-    let mut check_replies = |key: &str, steps: &[Step]| {
-        let (replies, turns) = (
-            steps
-                .iter()
-                .filter(|step| matches!(step, Step::Reply { .. }))
-                .count(),
-            case.turn_count(),
-        );
-        if replies > turns || (replies == turns && matches!(steps.last(), Some(Step::Tool { .. })))
-        {
-            doc.error(
-                key,
-                format!("the steps after reply {turns} would never be played"),
-                "a reply ends a turn: give each turn its tool calls, then one reply",
-            );
-        }
-    };
-    check_replies("solution", case.solution.as_deref().unwrap_or_default());
-    for (index, wrong) in case.wrong_solutions.iter().enumerate() {
-        check_replies(&format!("wrong_solutions[{index}].steps"), &wrong.steps);
-    }
-    for (index, wrong) in case.wrong_solutions.iter().enumerate() {
-        if let Some(phrase) = &wrong.played_unless {
-            filled(
-                doc,
-                &format!("wrong_solutions[{index}].played_unless"),
-                phrase,
-            );
-        }
-    }
 }
