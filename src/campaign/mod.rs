@@ -14,7 +14,7 @@ mod runners;
 mod trial;
 mod unmet;
 
-use std::{collections::BTreeSet, num::NonZeroUsize, path::PathBuf};
+use std::{collections::BTreeSet, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -40,6 +40,9 @@ use crate::{
     redact::Redactor,
     store::{Store, StoreError},
 };
+
+/// How long an engine may take to name an image's id before the remembered one is used.
+const ENGINE_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Why a campaign could not start, or could not keep its results.
 #[derive(Debug, thiserror::Error)]
@@ -242,11 +245,10 @@ impl Campaign {
         self.recall_images()?;
         let images = self.design.arms.iter().filter_map(|arm| arm.image.clone());
         for reference in images.map(|image| image.reference).collect::<BTreeSet<_>>() {
-            match async { self.engine.get().await?.find_image(&reference).await }.await {
-                Ok(Some(image)) => drop(self.set_image(&image)),
-                Ok(None) => {}
-                // It is an error only if a trial must run, which the plan will tell.
-                Err(error) => tracing::debug!("{error}"),
+            let find = async { self.engine.get().await?.find_image(&reference).await };
+            // An engine that fails or hangs is an error only if a trial must run.
+            if let Ok(Ok(Some(image))) = tokio::time::timeout(ENGINE_PATIENCE, find).await {
+                self.set_image(&image);
             }
         }
         Ok(())

@@ -14,10 +14,10 @@ use super::{
 use crate::{
     config::RunnerKind,
     evidence::{Blame, Evidence, RunError},
-    grade,
+    grade, model,
     plan::{Key, Planned, Stored},
     redact::Redactor,
-    store::{self, NewRun, Origin, RunIndex, RunSlot, StoreError},
+    store::{self, NewRun, RunIndex, RunSlot, StoreError},
     workspace::Tree,
 };
 
@@ -64,6 +64,10 @@ impl Execution {
     }
 
     fn meet_runner_fault(&self, key: Key, fault: &RunError) {
+        // A case too large for the model says nothing about the next one.
+        if fault.code == model::Fault::PROMPT_TOO_LONG {
+            return;
+        }
         let profile = &self.plan.design.selection.run_profile;
         if fault.blame == Blame::Fatal {
             self.abort(fault.message.clone());
@@ -117,16 +121,7 @@ impl Execution {
             agent_id: design.agent(key).map(|agent| &agent.id),
             request: self.request(key),
             payload: self.plan.fingerprints.payload(key),
-            origin: Origin {
-                fingerprint: trial.fingerprint,
-                peers: self.plan.fingerprints.peers(key),
-                campaign: trial.campaign.unwrap_or(command),
-                command,
-                position: design.position(key),
-                timeout_seconds: design.timeout_seconds(key),
-                image: design.image(key).cloned(),
-                network: design.network(key),
-            },
+            origin: self.plan.origin(trial, command),
             evidence,
             before,
             redactor: &self.redactor(key, before),

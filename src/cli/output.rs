@@ -8,7 +8,8 @@ use std::{
 use super::{Failure, Result, note, print};
 use crate::{
     files::write_output,
-    report::{Summary, html, junit, markdown, terminal},
+    report::{Summary, html, junit, markdown, stamp, terminal},
+    store::Store,
     terminal::printable_line,
 };
 
@@ -122,10 +123,17 @@ fn write_either(
     if let Some(path) = chosen {
         return Some(announce(what, path, write(path)));
     }
-    let path = summary.outcome.root.join("outputs").join(default);
+    let store = Store::new(summary.outcome.root.join("outputs"));
+    let path = store.outputs().join(default);
+    let replace = || {
+        if !stamp::is_stamped(&path) {
+            store.keep_paes(&path).map_err(io::Error::other)?;
+        }
+        write(&path)
+    };
     // With nothing stored there is nothing to show, and an earlier report may still have a use.
     if summary.period.is_some()
-        && let Err(failure) = announce(what, &path, write(&path))
+        && let Err(failure) = announce(what, &path, replace())
     {
         failure.warn();
     }

@@ -9,6 +9,8 @@ use serde_json::Value;
 use super::Model;
 use crate::{digest::Digest, id::Id};
 
+pub const DEFAULT_PASS_THRESHOLD: f64 = 0.7;
+
 #[derive(Clone, Debug)]
 pub struct EvaluationProfile {
     pub id: Id,

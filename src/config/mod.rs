@@ -35,7 +35,8 @@ pub use self::{
     env::Env,
     error::{ConfigError, Problem, suggest},
     evaluation_profile::{
-        Aggregation, Anchor, EvaluationProfile, JudgeRun, NetworkAccess, SecurityPolicy,
+        Aggregation, Anchor, DEFAULT_PASS_THRESHOLD, EvaluationProfile, JudgeRun, NetworkAccess,
+        SecurityPolicy,
     },
     folder::Folder,
     imported::{Imported, Need},

@@ -31,6 +31,9 @@ pub enum FaultKind {
 }
 
 impl Fault {
+    /// The code of a prompt that does not fit the model.
+    pub const PROMPT_TOO_LONG: &str = "prompt_too_long";
+
     pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
         Self {
             kind,
@@ -55,7 +58,7 @@ impl Fault {
             FaultKind::OutOfCredit => "out_of_credit",
             FaultKind::BudgetSpent => "budget_spent",
             FaultKind::UnknownCost => "unknown_cost",
-            FaultKind::ContextOverflow => "prompt_too_long",
+            FaultKind::ContextOverflow => Self::PROMPT_TOO_LONG,
             FaultKind::Rejected => "request_rejected",
             FaultKind::Unavailable => "provider_unavailable",
             FaultKind::Stalled => "provider_stalled",

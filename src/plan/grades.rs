@@ -1,7 +1,10 @@
 //! Finds the stored grade of each stored run.
 
 use super::{GradeFingerprint, Planned, Search, Stored};
-use crate::store::{Address, GradeIndex, GradeSlot, RunIndex, StoreError};
+use crate::{
+    config::DEFAULT_PASS_THRESHOLD,
+    store::{Address, GradeIndex, GradeSlot, RunIndex, StoreError},
+};
 
 type Grade = Stored<GradeSlot, GradeIndex>;
 
@@ -56,19 +59,19 @@ impl Search<'_> {
         Ok(in_place)
     }
 
-    /// Older versions of pae hashed profiles differently, so any hash after the id will do.
+    /// Older versions of pae hashed profiles differently, so any hash after the id will do. pae
+    /// always has a judge, so where no profile is named, any will do.
     fn pae_grade(&self, address: Address, run: &RunIndex) -> Result<Option<Grade>, StoreError> {
-        let Some(profile) = &self.design.selection.evaluation_profile else {
-            return Ok(None);
-        };
+        let profile = self.design.selection.evaluation_profile.as_ref();
+        let threshold = profile.map_or(DEFAULT_PASS_THRESHOLD, |it| it.pass_threshold);
         let others = self.store.evaluations(address.suite, address.profile)?;
         let others = others.iter().filter(|name| {
-            name.rsplit_once('_')
-                .is_some_and(|(id, _)| *id == *profile.id)
+            let id = name.rsplit_once('_').map(|(id, _)| id);
+            profile.is_none_or(|profile| id == Some(&profile.id))
         });
         for evaluation in [&self.design.evaluation].into_iter().chain(others) {
             let slot = self.store.grade_slot(address, evaluation);
-            if let Some(index) = slot.pae_index(run, profile.pass_threshold)? {
+            if let Some(index) = slot.pae_index(run, threshold)? {
                 return Ok(Some(Stored { slot, index }));
             }
         }

@@ -19,7 +19,7 @@ pub use order::schedule;
 use crate::{
     config::Network,
     digest::Digest,
-    store::{Fingerprint, GradeIndex, GradeSlot, RunIndex, RunSlot, Store, StoreError},
+    store::{Fingerprint, GradeIndex, GradeSlot, Origin, RunIndex, RunSlot, Store, StoreError},
 };
 
 /// What a plan is for, which decides what counts as stored.
@@ -105,6 +105,23 @@ pub struct Plan {
     pub fingerprints: Fingerprints,
     /// In the order of [`Design::keys`].
     pub trials: Vec<Planned>,
+}
+
+impl Plan {
+    /// What `trial` is run with, if the command that began at `command` runs it.
+    pub fn origin(&self, trial: &Planned, command: Timestamp) -> Origin {
+        let (design, key) = (&self.design, trial.key);
+        Origin {
+            fingerprint: trial.fingerprint,
+            peers: self.fingerprints.peers(key),
+            campaign: trial.campaign.unwrap_or(command),
+            command,
+            position: design.position(key),
+            timeout_seconds: design.timeout_seconds(key),
+            image: design.image(key).cloned(),
+            network: design.network(key),
+        }
+    }
 }
 
 /// Grades are looked up only with `grades`.

@@ -13,7 +13,7 @@ pub mod html;
 pub mod junit;
 pub mod markdown;
 pub mod scores;
-mod stamp;
+pub mod stamp;
 pub mod summary;
 mod table;
 mod template;

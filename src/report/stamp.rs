@@ -30,6 +30,11 @@ pub fn write_if_stale(
     write_output(path, make(&stamp)?)
 }
 
+/// Whether some version of clawlab made the file.
+pub fn is_stamped(path: &Path) -> bool {
+    head(path).is_ok_and(|head| head.contains("clawlab "))
+}
+
 fn head(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(HEAD_BYTES).read_to_end(&mut bytes)?;

@@ -35,11 +35,11 @@ impl Store {
         self.outputs.join("history")
     }
 
-    /// Where the history keeps what was in `folder`.
-    fn mirror(&self, folder: &Path) -> PathBuf {
-        let relative = folder.strip_prefix(&self.outputs);
+    /// Where the history keeps what was at `path`.
+    fn mirror(&self, path: &Path) -> PathBuf {
+        let relative = path.strip_prefix(&self.outputs);
         self.history()
-            .join(relative.expect("the store names only folders of its own"))
+            .join(relative.expect("the store names only paths of its own"))
     }
 
     fn history_folder<S: Slot>(&self, slot: &S) -> PathBuf {
@@ -91,9 +91,11 @@ impl Store {
         Ok(())
     }
 
-    /// Keeps a manifest of pae's that is about to be replaced.
-    pub(super) fn keep_paes(&self, folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
-        write_file(&self.mirror(folder).join(format!("{PAE}{name}")), bytes)
+    /// Keeps a copy of the file at `path`, if there is one: it is pae's and about to be replaced.
+    pub fn keep_paes(&self, path: &Path) -> Result<()> {
+        let name = path.file_name().unwrap_or_default().display();
+        let copy = self.mirror(path).with_file_name(format!("{PAE}{name}"));
+        read_file(path)?.map_or(Ok(()), |bytes| write_file(&copy, bytes))
     }
 
     /// Counts clawlab's superseded results and unfinished files, and removes them if `remove`.

@@ -7,9 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{
-    Found, GradeSlot, Result, RunSlot, Slot, StoreError, json, record::Artifact, unless_absent,
-};
+use super::{Artifact, Found, GradeSlot, Result, RunSlot, Slot, StoreError, json, unless_absent};
 use crate::{
     config::{Network, check::Dimension},
     digest::Digest,

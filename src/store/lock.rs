@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{Result, Store, StoreError};
+use crate::files::git_ignore;
 
 /// The right to write to a store, until it is dropped.
 #[derive(Debug)]
@@ -16,7 +17,10 @@ pub struct Lock {
 impl Store {
     pub fn lock(&self) -> Result<Lock> {
         let path = self.outputs.join(".lock");
-        fs::create_dir_all(&self.outputs).map_err(StoreError::write(&self.outputs))?;
+        if !self.outputs.exists() {
+            // Evidence holds the agent's private memory.
+            git_ignore(&self.outputs, &["*"]).map_err(StoreError::write(&self.outputs))?;
+        }
         let opened = File::options().create(true).append(true).open(&path);
         let mut file = opened.map_err(StoreError::write(&path))?;
         match file.try_lock() {

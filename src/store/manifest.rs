@@ -14,7 +14,7 @@ impl Store {
         match read_file(&path)? {
             Some(old) if old == text.as_bytes() => return Ok(()),
             Some(old) if json::origin(&path, &old)? == Found::Pae => {
-                self.keep_paes(folder, name, &old)?;
+                self.keep_paes(&path)?;
             }
             _ => {}
         }

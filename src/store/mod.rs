@@ -4,6 +4,7 @@
 //! the last one makes it count, so a killed process leaves either a whole result or none. Nothing
 //! is overwritten: what a slot held moves to the history first.
 
+mod artifact;
 mod grade;
 mod history;
 mod images;
@@ -23,12 +24,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use artifact::Artifact;
 pub use grade::StoredGrade;
 pub use history::Pruned;
 pub use index::{CheckLine, Fingerprint, GradeIndex, Origin, RunIndex};
 pub use json::Found;
 pub use lock::Lock;
-pub use record::Artifact;
 pub use run::{NewRun, StoredRun, Transcript, masked};
 pub use slot::{GradeSlot, RunSlot, Slot};
 

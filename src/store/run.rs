@@ -6,8 +6,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Origin, Result, RunIndex, RunSlot, Slot, Store, StoreError, json, read_file,
-    record::{self, Artifact, Artifacts, Body, Head},
+    Origin, Result, RunIndex, RunSlot, Slot, Store, StoreError,
+    artifact::{Artifact, Artifacts, point_at},
+    json, read_file,
+    record::{self, Body, Head},
     remove_file, write_file,
 };
 use crate::{
@@ -118,7 +120,11 @@ impl Store {
         slot: &RunSlot,
         index: &mut RunIndex,
     ) -> Result<()> {
-        let record = json::load(&source.record())?;
+        let record = json::load(&source.record());
+        if let Err(StoreError::Damaged { .. }) = record {
+            source.disown()?;
+        }
+        let record = record?;
         let input = json::load(&source.fingerprint_input())?;
         self.supersede(slot)?;
         for name in super::names_after(&source.artifacts(), "")? {
@@ -132,7 +138,7 @@ impl Store {
 }
 
 fn commit(slot: &RunSlot, mut record: Value, mut input: Value, index: &mut RunIndex) -> Result<()> {
-    record::point_at(&mut record, slot);
+    point_at(&mut record, slot);
     let record = json::render(record);
     index.record_bytes = record.len() as u64;
     input["trial"] = json!(index);
@@ -210,7 +216,7 @@ impl RunSlot {
         let damaged = |error| StoreError::damaged(&path, error);
         let head = Head::deserialize(&record).map_err(damaged)?;
         let body = Body::deserialize(&record).map_err(damaged)?;
-        record::point_at(&mut record, self);
+        point_at(&mut record, self);
 
         let openclaw = openclaw_metadata(&record);
         let openclaw = match self.text(Artifact::CONFIG)? {

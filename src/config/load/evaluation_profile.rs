@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::{Source, endpoints::Endpoints, without_nulls};
 use crate::{
     config::{
-        Aggregation, Anchor, EvaluationProfile, Folder, JudgeRun, Mapping, Model, SecurityPolicy,
-        Version, suggest,
+        Aggregation, Anchor, DEFAULT_PASS_THRESHOLD, EvaluationProfile, Folder, JudgeRun, Mapping,
+        Model, SecurityPolicy, Version, suggest,
         yaml::{Document, Findings},
     },
     digest::Digest,
@@ -18,7 +18,6 @@ use crate::{
 };
 
 const DEFAULT_PROMPT: &str = "prompts/judge_system_default.md";
-const DEFAULT_PASS_THRESHOLD: f64 = 0.7;
 
 /// Who judges, how often, and what grading may do.
 #[derive(Deserialize, JsonSchema)]

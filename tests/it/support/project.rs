@@ -147,18 +147,21 @@ impl Project {
             .collect()
     }
 
-    /// The binary with these arguments, split at spaces, and only the project's variables.
+    /// The binary with these arguments, split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_clawlab"));
+        self.enter(command.args(arguments.split_whitespace()));
         command
-            .args(arguments.split_whitespace())
-            .current_dir(&self.root);
+    }
+
+    /// Makes `command` run in the project, with only its variables.
+    pub fn enter(&self, command: &mut Command) {
+        command.current_dir(&self.root);
         command.env_clear().envs(self.env.iter().cloned());
         command
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        command
     }
 
     pub fn run(&self, arguments: &str) -> Run {

@@ -138,6 +138,15 @@ fn a_runner_fault_stops_the_campaign_but_cannot_block_it_for_good() {
 }
 
 #[test]
+fn a_case_too_large_for_the_model_stops_no_other() {
+    let (provider, _) = failing_b(Reply::status(400, "maximum context length exceeded"));
+    let project = Project::probes(&provider, &["a", "b", "c"]);
+    project.profile("execution_policy: {max_concurrency: 1, fail_fast: true}");
+    let run = project.campaign("run-eval").exits(3).says("context length");
+    assert_eq!(run.column("score"), json!([1.0, null, 1.0]));
+}
+
+#[test]
 fn only_fail_fast_stops_at_a_judges_fault() {
     for (fail_fast, graded) in [(true, 1), (false, 3)] {
         let provider = Provider::start(|request| match request.model() {

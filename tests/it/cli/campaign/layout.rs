@@ -50,6 +50,10 @@ fn a_campaign_writes_paes_layout() {
     ]
     .concat();
     assert_eq!(written, expected.map(|path| project.path(path)));
+    assert_eq!(
+        fs::read(project.path("outputs/.gitignore")).unwrap(),
+        b"*\n"
+    );
     for path in project.find("outputs", ".json") {
         assert_eq!(read_json(&path)["format_version"], 1, "{path:?}");
     }

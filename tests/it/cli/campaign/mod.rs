@@ -1,9 +1,13 @@
-//! Campaigns of `llm_probe` cases without tools, which need no engine.
+//! Campaigns without an engine: of `llm_probe` cases without tools, and of stored trials.
 
 mod control;
 mod crash;
 mod layout;
+mod learning;
+mod openclaw;
+mod pae;
 mod reuse;
+mod tools;
 
 use crate::support::{
     project::{JUDGE, case_of, verdict},
@@ -26,7 +30,7 @@ fn asked(provider: &Provider, since: usize) -> Vec<String> {
     let requests = provider.requests();
     requests[since..]
         .iter()
-        .filter(|request| request.model() != JUDGE)
+        .filter(|request| request.model() == "mock/model")
         .map(case_of)
         .collect()
 }

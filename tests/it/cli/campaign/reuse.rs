@@ -291,6 +291,22 @@ fn damage_that_only_grading_finds_is_a_fault_that_the_next_command_repairs() {
 }
 
 #[test]
+fn a_damaged_run_in_the_history_is_given_up() {
+    let provider = agreeable();
+    let project = Project::probes(&provider, &["a"]);
+    for prompt in ["case a", "case a again"] {
+        project.probe("a", prompt, "ok");
+        project.campaign("run").exits(0);
+    }
+    let record = project.find("outputs/history", "run_1.json").remove(0);
+    fs::write(&record, vec![0; fs::read(&record).unwrap().len()]).unwrap();
+    project.probe("a", "case a", "ok");
+    project.campaign("run").exits(3).says("is damaged");
+    project.campaign("run").exits(0);
+    assert_eq!(provider.count(), 3);
+}
+
+#[test]
 fn a_dry_run_says_what_would_run_and_why_and_changes_nothing() {
     let provider = agreeable();
     let mut project = Project::probes(&provider, &["a", "b", "c"]);
