@@ -124,9 +124,13 @@ fn run(command: &mut Command, project: &Project) {
     Run::from(command.output().unwrap()).exits(0);
 }
 
-/// The median run. GNU time, which gives the peak memory, adds about a millisecond to it.
+/// The median time and the highest memory, which GNU time gives at the price of a millisecond.
+/// The first run makes the HTML report and the chart anew; the others find them current.
 fn measure(program: &Path, project: &Project, arguments: &str) -> Cost {
     let peak = project.path("peak");
+    for made in ["outputs/reports", "outputs/charts"] {
+        let _ = fs::remove_dir_all(project.path(made));
+    }
     let once = |_| {
         let mut command = Command::new("time");
         command
@@ -144,5 +148,9 @@ fn measure(program: &Path, project: &Project, arguments: &str) -> Cost {
     };
     let mut costs: Vec<_> = (0..RUNS).map(once).collect();
     costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    costs[RUNS / 2]
+    let megabytes = costs.iter().map(|cost| cost.megabytes).fold(0.0, f64::max);
+    Cost {
+        megabytes,
+        ..costs[RUNS / 2]
+    }
 }

@@ -21,8 +21,8 @@ use crate::{
 /// The hashes that the trials of one design share.
 pub struct Fingerprints {
     design: Arc<Design>,
-    /// For each case, [`input`] and its hash.
-    inputs: Vec<(Value, Digest)>,
+    /// For each case.
+    inputs: Vec<Input>,
     /// Of the input and [`Self::files`], by the key of the first repetition.
     cells: HashMap<Key, Digest>,
     /// Of all that a learning pass meets, by the key of the first case.
@@ -32,13 +32,7 @@ pub struct Fingerprints {
 impl Fingerprints {
     pub(super) fn new(design: &Arc<Design>) -> Self {
         let cases = design.selection.cases.par_iter();
-        let inputs = cases
-            .map(|selected| input(&selected.case))
-            .map(|input| {
-                let digest = Digest::of_json(&input);
-                (input, digest)
-            })
-            .collect();
+        let inputs = cases.map(|selected| Input::new(&selected.case)).collect();
         let mut this = Self {
             design: design.clone(),
             inputs,
@@ -80,9 +74,7 @@ impl Fingerprints {
     /// What [`Fingerprint::whole`] is the hash of. Where pae has a key for a part, it is used.
     pub fn payload(&self, key: Key) -> Value {
         let mut payload = self.files(key);
-        for (name, value) in self.inputs[key.case].0.as_object().into_iter().flatten() {
-            payload[name] = value.clone();
-        }
+        self.inputs[key.case].add_to(&mut payload, self.design.case(key));
         let setting = self.setting(key);
         // Counting equal arms keeps one arm's trial from ever standing in for another's.
         let twins = (0..key.arm)
@@ -97,7 +89,7 @@ impl Fingerprints {
 
     /// Of what the trial's case gives the agent.
     pub fn input(&self, key: Key) -> Digest {
-        self.inputs[key.case].1
+        self.inputs[key.case].digest
     }
 
     fn cell(&self, key: Key) -> Digest {
@@ -162,20 +154,46 @@ impl Fingerprints {
     }
 }
 
-/// What a case gives the agent.
-fn input(case: &Case) -> Value {
-    let attachments = case.attachments.iter().map(|attachment| {
-        let (name, text) = (&attachment.name, &attachment.text);
-        json!({"name": name, "sha256": Digest::of(text), "byte_size": text.len()})
-    });
-    json!({
-        "runner_type": case.runner,
-        "input_messages": case.messages,
-        "input_turns": case.turns,
-        "input_context": case.context,
-        "input_workspace": tree_digest(&case.overlay),
-        "attachments": attachments.collect::<Vec<_>>(),
-    })
+/// The hashes of what a case gives the agent.
+struct Input {
+    workspace: Digest,
+    attachments: Vec<Digest>,
+    /// Of all that [`Self::add_to`] adds.
+    digest: Digest,
+}
+
+impl Input {
+    fn new(case: &Case) -> Self {
+        let workspace = tree_digest(&case.overlay);
+        let attachments = case
+            .attachments
+            .iter()
+            .map(|it| Digest::of(&it.text))
+            .collect();
+        let partial = Self {
+            workspace,
+            attachments,
+            digest: workspace,
+        };
+        let mut whole = json!({});
+        partial.add_to(&mut whole, case);
+        Self {
+            digest: Digest::of_json(&whole),
+            ..partial
+        }
+    }
+
+    fn add_to(&self, payload: &mut Value, case: &Case) {
+        let attachments = case.attachments.iter().zip(&self.attachments).map(|(attachment, sha256)| {
+            json!({"name": attachment.name, "sha256": sha256, "byte_size": attachment.text.len()})
+        });
+        payload["runner_type"] = json!(case.runner);
+        payload["input_messages"] = json!(case.messages);
+        payload["input_turns"] = json!(case.turns);
+        payload["input_context"] = json!(case.context);
+        payload["input_workspace"] = json!(self.workspace);
+        payload["attachments"] = attachments.collect();
+    }
 }
 
 fn tree_digest(tree: &Tree) -> Digest {

@@ -145,14 +145,18 @@ pub fn plan(
     };
     let fingerprints = Fingerprints::new(design);
     let keys: Vec<_> = design.keys().collect();
-    let groups = keys
-        .par_chunks(design.arms.len())
-        .map(|keys| search.runs(keys, &fingerprints));
-    let mut trials: Vec<_> = groups
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .flatten()
-        .collect();
+    let unknown = |key| Planned {
+        key,
+        fingerprint: fingerprints.of(key),
+        campaign: None,
+        run: None,
+        grade: None,
+        due: None,
+    };
+    let mut trials: Vec<_> = keys.into_par_iter().map(unknown).collect();
+    trials
+        .par_chunks_mut(design.arms.len())
+        .try_for_each(|arms| search.runs(arms))?;
     runs::keep_passes_whole(design, &mut trials);
     if let Some(fingerprint) = grades {
         trials.par_iter_mut().try_for_each(|trial| {

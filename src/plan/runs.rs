@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 
-use super::{Design, Fingerprints, Key, Planned, Purpose, Reason, Search, Stored};
+use super::{Design, Key, Planned, Purpose, Reason, Search, Stored};
 use crate::{
     digest::Digest,
     evidence::Status,
@@ -46,15 +46,12 @@ impl Wanted<'_> {
 impl Search<'_> {
     /// Plans the arms of one model, case and repetition. Their runs all come from one campaign,
     /// the latest that has any, so that a verdict compares trials that met the same provider.
-    pub(super) fn runs(
-        &self,
-        keys: &[Key],
-        prints: &Fingerprints,
-    ) -> Result<Vec<Planned>, StoreError> {
-        let arms: Vec<_> = keys.iter().map(|&key| prints.of(key)).collect();
+    pub(super) fn runs(&self, trials: &mut [Planned]) -> Result<(), StoreError> {
+        let arms: Vec<_> = trials.iter().map(|trial| trial.fingerprint).collect();
         let wanted = |key| Wanted { key, arms: &arms };
-        let (mut trials, mut candidates) = (Vec::new(), Vec::new());
-        for (&key, &fingerprint) in keys.iter().zip(&arms) {
+        let mut candidates = Vec::new();
+        for trial in &mut *trials {
+            let key = trial.key;
             let slot = self.store.run_slot(self.design.address(key));
             let (run, due) = match slot.index()? {
                 _ if matches!(self.purpose, Purpose::Rerun) => (None, Reason::Asked),
@@ -66,14 +63,7 @@ impl Search<'_> {
                 Found::Nothing => (None, Reason::New),
             };
             candidates.push(Vec::from_iter(run));
-            trials.push(Planned {
-                key,
-                fingerprint,
-                campaign: None,
-                run: None,
-                grade: None,
-                due: Some(due),
-            });
+            trial.due = Some(due);
         }
 
         let latest = |runs: &[Vec<Run>]| runs.iter().flatten().filter_map(Run::campaign).max();
@@ -81,8 +71,8 @@ impl Search<'_> {
         let settled = |run: &Run| run.campaign() == campaign && run.index.fault().is_none();
         let in_place = candidates.iter().all(|runs| runs.iter().any(settled));
         if !in_place && !matches!(self.purpose, Purpose::Rerun) {
-            for (&key, runs) in keys.iter().zip(&mut candidates) {
-                self.look_elsewhere(wanted(key), runs)?;
+            for (trial, runs) in trials.iter().zip(&mut candidates) {
+                self.look_elsewhere(wanted(trial.key), runs)?;
             }
         }
 
@@ -94,14 +84,14 @@ impl Search<'_> {
             trial.campaign = campaign;
             match &trial.run {
                 Some(run) => trial.due = run.index.fault().map(|_| Reason::Fault),
-                None if self.reads() && keys.len() == 1 && trial.due == Some(Reason::Pae) => {
+                None if self.reads() && arms.len() == 1 && trial.due == Some(Reason::Pae) => {
                     let slot = self.store.run_slot(self.design.address(trial.key));
                     trial.run = slot.pae_index()?.map(|index| Stored { slot, index });
                 }
                 None => {}
             }
         }
-        Ok(trials)
+        Ok(())
     }
 
     /// Adds the runs in the trial's history, and in the folders of other run profiles.
