@@ -138,9 +138,11 @@ pub fn cases(summary: &Summary) -> Table {
     table.figure("Score", |row| format::score(row[0].score));
     table.figure("Judge", |row| format::score(row[0].final_score));
     table.figure("Latency", |row| format::seconds(row[0].run_latency_seconds));
-    table.figure("In", |row| format::tokens(row[0].usage.input_tokens));
-    table.figure("Out", |row| format::tokens(row[0].usage.output_tokens));
-    table.figure("Cost", |row| format::cost(row[0].usage.cost_usd));
+    // As in the table of models, grading is left out.
+    let usage = |row: &[CaseResult]| row[0].run_usage + row[0].learner_usage;
+    table.figure("In", |row| format::tokens(usage(row).input_tokens));
+    table.figure("Out", |row| format::tokens(usage(row).output_tokens));
+    table.figure("Cost", |row| format::cost(usage(row).cost_usd));
     table.text("Run", |row| {
         let action = match (row[0].run_action, row[0].evaluation_action) {
             (Action::Executed, _) => "executed",

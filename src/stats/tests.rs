@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 
-use super::sign_flip::{interval, p_value};
+use super::sign_flip::{all_sums, interval, p_value};
 use super::verdict::padded_interval;
 use super::*;
 
@@ -122,6 +122,7 @@ fn equivalence_needs_about_fifty_ties() {
         (few.verdict, few.units_needed),
         (Verdict::Inconclusive, Some(50))
     );
+    assert_eq!(serde_json::to_string(&few.interval).unwrap(), "[0.0,0.0]");
     assert_eq!(alone(vec![0.0; 50]).verdict, Verdict::Equivalent);
 }
 
@@ -234,12 +235,26 @@ proptest! {
     }
 
     #[test]
-    fn the_interval_holds_exactly_the_shifts_that_the_test_accepts(d in differences()) {
+    fn counting_agrees_with_listing_every_subset(d in differences()) {
+        let (sums, total) = (all_sums(&d), d.iter().sum::<f64>());
+        let extreme = sums.iter().filter(|&sum| (total - 2.0 * sum).abs() >= total.abs() - TIE);
+        assert_eq!(p_value(&d, QUICK), extreme.count() as f64 / sums.len() as f64);
+
+        let subsets = sums.iter().enumerate().skip(1);
+        let mut means: Vec<f64> = subsets.map(|(mask, sum)| sum / f64::from(mask.count_ones())).collect();
+        means.sort_by(f64::total_cmp);
+        let k = sums.len() / 40;
+        assert_near(interval(&d, QUICK).low, means[k - 1], TIE);
+        assert_near(interval(&d, QUICK).high, means[means.len() - k], TIE);
+    }
+
+    #[test]
+    fn the_test_rejects_any_shift_outside_the_interval(d in differences()) {
         let Interval { low, high } = interval(&d, QUICK);
         let accepts = |shift: f64| {
             p_value(&d.iter().map(|d| d - shift).collect::<Vec<_>>(), QUICK) > ALPHA
         };
-        prop_assert!(accepts(low) && accepts(high));
+        prop_assert!(high - low < 1e-3 || accepts(low + 1e-4) && accepts(high - 1e-4));
         prop_assert!(!accepts(low - 1e-4) && !accepts(high + 1e-4));
     }
 }

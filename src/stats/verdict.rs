@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::sign_flip::{self, Sampling};
@@ -51,13 +52,13 @@ pub struct Analysis {
     pub sampling: Sampling,
 }
 
-/// Analyses the candidates of one baseline, each given as its units' differences from it.
+/// Analyses the candidates of one baseline, each given as its units' differences from it, from -1 to 1.
 pub fn analyse(candidates: &[Vec<f64>], sampling: Sampling) -> Vec<Analysis> {
     let raw: Vec<f64> = candidates
-        .iter()
+        .par_iter()
         .map(|d| sign_flip::p_value(d, sampling))
         .collect();
-    let p_values = raw.iter().zip(holm(&raw));
+    let p_values = raw.par_iter().zip(holm(&raw));
     let analyse_one = |(differences, (&unadjusted_p_value, p_value)): (&Vec<f64>, (&f64, f64))| {
         let mean_difference = mean(differences.iter().copied());
         let interval = sign_flip::interval(differences, sampling);
@@ -83,7 +84,11 @@ pub fn analyse(candidates: &[Vec<f64>], sampling: Sampling) -> Vec<Analysis> {
             sampling,
         }
     };
-    candidates.iter().zip(p_values).map(analyse_one).collect()
+    candidates
+        .par_iter()
+        .zip(p_values)
+        .map(analyse_one)
+        .collect()
 }
 
 /// The interval with one full win and one full loss added. Without them, six ties would give

@@ -143,7 +143,7 @@ impl Drawing {
         place_labels(&mut marks);
 
         let decimals = (-step.log10().floor()).max(0.0) as usize;
-        let costs = (0..=steps as u32).map(|n| f64::from(n) * step);
+        let costs = (0..=(dearest / step).ceil() as u32).map(|n| f64::from(n) * step);
         let scores = (first_tenth as u32..=10).map(|tenth| f64::from(tenth) / 10.0);
         Self {
             title: format::clip(&printable_line(title), 80).into_owned(),

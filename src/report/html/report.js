@@ -272,7 +272,10 @@ function openCase(index) {
   const row = rows[index];
   const trials = JSON.parse(byId(`case-${index}`).textContent);
   byId("title").replaceChildren(row.name, " ", make("small", row.model));
-  byId("sides").replaceChildren(...[...new Set([0, arms.length - 1])].map((arm) => sideView(trials, arm)));
+  // Beside the baseline stands the arm whose failure the grid gave, or else the last.
+  const failing = row.cells.findLastIndex((cell) => cell.result !== "pass");
+  const other = failing > 0 ? failing : arms.length - 1;
+  byId("sides").replaceChildren(...[...new Set([0, other])].map((arm) => sideView(trials, arm)));
   byId("previous").disabled = neighbour(-1) === undefined;
   byId("next").disabled = neighbour(1) === undefined;
   history.replaceState(null, "", anchor(row));
