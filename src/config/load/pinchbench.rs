@@ -112,7 +112,8 @@ pub fn load_all(
         let mut findings = Findings::default();
         let case = wanted(&header)
             .then(|| task(&source, id, header.tags(), &mut assets, &mut findings))
-            .flatten();
+            .flatten()
+            .map(std::sync::Arc::new);
         Loaded {
             header,
             case,

@@ -1,6 +1,9 @@
 //! Finds the cases that a suite selects, and the agents that it assigns them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 
@@ -23,7 +26,7 @@ use crate::{
 
 /// A case that a suite selects.
 pub struct Chosen {
-    pub case: Case,
+    pub case: Arc<Case>,
     /// The agent that the suite gives it, and where.
     pub assigned: Option<(Id, Place)>,
 }

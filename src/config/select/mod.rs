@@ -143,7 +143,7 @@ impl<'p> Agents<'p> {
         });
         SelectedCase {
             agents: agents.collect(),
-            case: Arc::new(case),
+            case,
         }
     }
 }

@@ -319,6 +319,11 @@ impl<'n> Children<'n> {
 impl<'de> de::SeqAccess<'de> for Children<'_> {
     type Error = Error;
 
+    /// Most lists have one item, and would otherwise be given room for four.
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.nodes.len() - self.next)
+    }
+
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,

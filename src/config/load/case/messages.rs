@@ -52,7 +52,7 @@ pub fn resolve(
     written: Vec<WrittenMessage>,
     folder: &Folder,
 ) -> Vec<Message> {
-    let mut messages = Vec::new();
+    let mut messages = Vec::with_capacity(written.len());
     for (
         index,
         WrittenMessage {

@@ -4,6 +4,8 @@ mod consistency;
 mod header;
 mod messages;
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -85,7 +87,7 @@ struct ProbeContext {
 pub struct Loaded {
     pub header: Header,
     /// `None` if the case is broken or was not wanted.
-    pub case: Option<Case>,
+    pub case: Option<Arc<Case>>,
     /// They matter only if the case is wanted.
     pub findings: Findings,
 }
@@ -109,7 +111,7 @@ pub fn load(source: &Source, wanted: impl Fn(&Header) -> bool) -> Loaded {
     let header = Header::of(&doc);
     let case = file
         .filter(|_| wanted(&header))
-        .map(|file| resolve(&mut doc, file, source));
+        .map(|file| Arc::new(resolve(&mut doc, file, source)));
     Loaded {
         header,
         case,
