@@ -68,9 +68,8 @@ impl Runners {
             });
         }
         let pool = Pool::new(campaign.engine.get().await?, campaign.client.clone()).await?;
-        subjects
-            .values()
-            .for_each(|subject| pool.expect(subject, 1));
+        let in_order = due.iter().filter_map(|at| subjects.get(at));
+        in_order.for_each(|subject| pool.expect(subject, 1));
         Ok(Self {
             pool: Some(pool),
             subjects,

@@ -56,14 +56,14 @@ pub enum Service {
 pub struct Frame(pub Header, pub Bytes);
 
 impl Frame {
-    pub fn encode(&self) -> Bytes {
+    /// The lengths and header, then the body, which may be too large to copy.
+    pub fn encode(&self) -> [Bytes; 2] {
         let header = serde_json::to_vec(&self.0).expect("a header is plain JSON");
-        let mut bytes = BytesMut::with_capacity(8 + header.len() + self.1.len());
+        let mut bytes = BytesMut::with_capacity(8 + header.len());
         bytes.put_u32(header.len() as u32);
         bytes.put_u32(self.1.len() as u32);
         bytes.put_slice(&header);
-        bytes.put_slice(&self.1);
-        bytes.freeze()
+        [bytes.freeze(), self.1.clone()]
     }
 
     /// Takes the first frame off `buffer`, if all of it is there.
@@ -78,6 +78,7 @@ impl Frame {
             ));
         }
         if buffer.len() < 8 + header + body {
+            buffer.reserve(8 + header + body - buffer.len());
             return Ok(None);
         }
         buffer.advance(8);
@@ -98,7 +99,7 @@ mod tests {
         #[test]
         fn frames_survive_any_chunking(bodies in vec(vec(any::<u8>(), 0..40), 0..6), chunk in 1..50usize) {
             let sent: Vec<_> = (0..).zip(bodies).map(|(id, body)| Frame(Header::Data { id }, body.into())).collect();
-            let wire: Vec<u8> = sent.iter().flat_map(Frame::encode).collect();
+            let wire: Vec<u8> = sent.iter().flat_map(Frame::encode).flatten().collect();
             let (mut buffer, mut received) = (BytesMut::new(), Vec::new());
             for piece in wire.chunks(chunk) {
                 buffer.put_slice(piece);

@@ -45,7 +45,7 @@ struct Calls {
 /// Dropping it removes the container.
 pub struct Link {
     calls: Arc<Mutex<Calls>>,
-    outgoing: mpsc::Sender<Bytes>,
+    outgoing: mpsc::Sender<Frame>,
     _driver: AbortOnDropHandle<()>,
 }
 
@@ -58,7 +58,7 @@ impl Link {
             lease,
             ..
         } = container;
-        let (outgoing, mut queue) = mpsc::channel::<Bytes>(64);
+        let (outgoing, mut queue) = mpsc::channel::<Frame>(64);
         let calls = Arc::<Mutex<Calls>>::default();
         let mut reader = Reader {
             calls: calls.clone(),
@@ -69,11 +69,12 @@ impl Link {
             stderr: Vec::new(),
         };
         let write = async move {
-            let mut next = Some(preamble);
-            while let Some(bytes) = next {
-                stdin.write_all(&bytes).await?;
+            stdin.write_all(&preamble).await?;
+            while let Some(frame) = queue.recv().await {
+                for part in frame.encode() {
+                    stdin.write_all(&part).await?;
+                }
                 stdin.flush().await?;
-                next = queue.recv().await;
             }
             io::Result::Ok(())
         };
@@ -119,7 +120,7 @@ impl Link {
             },
             body,
         );
-        drop(self.outgoing.send(frame.encode()).await);
+        drop(self.outgoing.send(frame).await);
         answered.await.unwrap_or_else(|_| {
             Err(ContainerError::Lost(
                 self.calls.lock().unwrap().lost.clone().unwrap_or_default(),
@@ -130,7 +131,7 @@ impl Link {
 
 struct Reader {
     calls: Arc<Mutex<Calls>>,
-    outgoing: mpsc::Sender<Bytes>,
+    outgoing: mpsc::Sender<Frame>,
     accept: Accept,
     connections: HashMap<u64, mpsc::Sender<Bytes>>,
     pumps: JoinSet<()>,
@@ -149,6 +150,10 @@ impl Reader {
             }
             while let Some(frame) = Frame::decode(&mut buffer)? {
                 self.receive(frame).await;
+                // The buffer would otherwise keep the size of the largest frame.
+                if buffer.is_empty() {
+                    buffer = BytesMut::new();
+                }
             }
         }
         Ok(())
@@ -198,7 +203,7 @@ impl Reader {
         self.connections.remove(&id);
         drop(
             self.outgoing
-                .send(Frame(Header::Close { id }, Bytes::new()).encode())
+                .send(Frame(Header::Close { id }, Bytes::new()))
                 .await,
         );
     }
@@ -209,23 +214,15 @@ async fn pump(
     id: u64,
     stream: DuplexStream,
     mut incoming: mpsc::Receiver<Bytes>,
-    outgoing: mpsc::Sender<Bytes>,
+    outgoing: mpsc::Sender<Frame>,
 ) {
     let (from_service, mut to_service) = tokio::io::split(stream);
     let inward = async {
         let mut chunks = ReaderStream::with_capacity(from_service, CHUNK_BYTES);
         while let Some(Ok(chunk)) = chunks.next().await {
-            drop(
-                outgoing
-                    .send(Frame(Header::Data { id }, chunk).encode())
-                    .await,
-            );
+            drop(outgoing.send(Frame(Header::Data { id }, chunk)).await);
         }
-        drop(
-            outgoing
-                .send(Frame(Header::End { id }, Bytes::new()).encode())
-                .await,
-        );
+        drop(outgoing.send(Frame(Header::End { id }, Bytes::new())).await);
         std::future::pending().await
     };
     let outward = async {

@@ -68,6 +68,8 @@ struct Group {
     waiting: VecDeque<oneshot::Sender<Result<Runtime, RunError>>>,
     /// Trials that are expected and have not asked for a runtime yet.
     expected: usize,
+    /// Whether a trial has asked for a runtime.
+    begun: bool,
     /// Whether runtimes get used up, so that a spare one is worth its boot.
     consumes: bool,
     /// Why no runtime of this subject can ever boot.
@@ -95,7 +97,8 @@ impl Pool {
         self.0.capacity.cores.min(self.0.room() / 2).max(1)
     }
 
-    /// Announces `count` more trials. Runtimes are kept only while some are expected.
+    /// Announces `count` more trials. Subjects are expected in the order first announced, and
+    /// runtimes are kept only while trials are expected.
     pub fn expect(&self, subject: &Arc<Subject>, count: usize) {
         self.0.state.lock().unwrap().group(subject).expected += count;
     }
@@ -111,7 +114,8 @@ impl Pool {
     async fn try_run(&self, trial: &Trial) -> Result<Evidence, RunError> {
         let subject = &trial.subject;
         self.0.update(subject, |group, _| {
-            group.expected = group.expected.saturating_sub(1)
+            group.expected = group.expected.saturating_sub(1);
+            group.begun = true;
         });
         let mut dead = 0;
         loop {
@@ -161,6 +165,7 @@ impl State {
                 busy: 0,
                 waiting: VecDeque::new(),
                 expected: 0,
+                begun: false,
                 consumes: subject.isolation == Isolation::Fresh,
                 broken: None,
             });
@@ -242,6 +247,14 @@ impl Shared {
         }
         for _ in 0..spares.min(self.room().saturating_sub(size(state))) {
             self.boot(state.group(subject));
+        }
+        // The subject whose turn comes next gets its first runtime while this one boots or works.
+        if state.group(subject).waiting.len() + state.group(subject).busy > 0
+            && size(state) < self.room()
+            && let Some(next) = state.groups.iter_mut().find(|group| !group.begun)
+            && next.size() == 0
+        {
+            self.boot(next);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Undoes a trial and inspects the runtime. Whatever cannot be undone retires it: a wrong guess
 //! must cost a boot, never a result.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -134,11 +134,13 @@ pub async fn reset(runtime: &mut Runtime, aftermath: Aftermath) -> Result<(), Re
     runtime
         .health
         .note(aftermath.lead_in, aftermath.resident_bytes)?;
+    let began = Instant::now();
     for session in &aftermath.sessions {
         if runtime.gateway.delete(session).await?.payload["deleted"] != true {
             return Err(Retirement::Session);
         }
     }
+    let deleted = began.elapsed();
     let container = &runtime.gateway.container;
     match container
         .call::<Option<Finding>>("reset", json!({"marker": runtime.marker}))
@@ -148,6 +150,9 @@ pub async fn reset(runtime: &mut Runtime, aftermath: Aftermath) -> Result<(), Re
             tracing::debug!("{} cannot be reused: {detail}", container.name);
             Err(kind)
         }
-        None => Ok(()),
+        None => {
+            runtime.last_reset = Some([deleted, began.elapsed() - deleted]);
+            Ok(())
+        }
     }
 }

@@ -62,6 +62,8 @@ pub struct Runtime {
     /// When the model was first called since this was last emptied.
     pub first_call: Arc<Mutex<Option<Instant>>>,
     pub trials: usize,
+    /// How long the last reset took to delete the conversations, and then to scrub and inspect.
+    pub last_reset: Option<[Duration; 2]>,
     pub health: Health,
     pub boot_log: String,
     seeding: Seeding,
@@ -117,6 +119,7 @@ impl Runtime {
             marker: uuid::Uuid::new_v4().to_string()[..MARKER_LENGTH].to_owned(),
             first_call,
             trials: 0,
+            last_reset: None,
             health: Health::default(),
             boot_log: String::new(),
             seeding: Seeding::default(),

@@ -109,8 +109,18 @@ pub async fn play(
     aftermath.note_tools(&evidence.trace);
     (evidence.usage, evidence.provider) = (transcript.usage, transcript.provider);
     evidence.completed_at = jiff::Timestamp::now();
-    let phases = [prepared, conversed - prepared, began.elapsed() - conversed]
-        .map(|time| time.as_millis() as u64);
+    let reset = ["delete", "scrub"]
+        .into_iter()
+        .zip(runtime.last_reset.into_iter().flatten());
+    let own = [
+        ("prepare", prepared),
+        ("turns", conversed - prepared),
+        ("gather", began.elapsed() - conversed),
+    ];
+    let phases: Value = reset
+        .chain(own)
+        .map(|(phase, time)| (phase, time.as_millis() as u64))
+        .collect();
     evidence.openclaw = Some(OpenClawEvidence {
         version: runtime.release.version.clone(),
         config: runtime.config.clone(),
@@ -119,7 +129,7 @@ pub async fn play(
         runtime: json!({
             "container": runtime.gateway.container.name,
             "earlier_trials": runtime.trials,
-            "milliseconds": {"prepare": phases[0], "turns": phases[1], "gather": phases[2]},
+            "milliseconds": phases,
         }),
     });
     Ok((evidence, aftermath))

@@ -1,6 +1,11 @@
 //! Tests that need an engine and the images: `eval "$(scripts/setup)"`.
 
+mod campaign;
 mod capture;
+mod faults;
 mod grading;
+mod isolation;
+mod lab;
+mod network;
 mod pinchbench;
 mod sidecar;

@@ -110,6 +110,8 @@ impl Project {
             Ok(host) => self.set("DOCKER_HOST", &host),
             Err(_) => self.unset("DOCKER_HOST"),
         }
+        // The tests share OpenClaw's compile caches, and leave the user's alone.
+        self.set("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     }
 
     pub fn unset(&mut self, name: &str) {
@@ -178,6 +180,16 @@ impl Project {
         self.command(&format!("{arguments} {CAMPAIGN} --output json --no-chart"))
             .spawn()
             .unwrap()
+    }
+}
+
+/// A failed test leaves its project behind, to be looked at.
+impl Drop for Project {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.folder.disable_cleanup(true);
+            eprintln!("the project is kept in {}", self.root.display());
+        }
     }
 }
 
