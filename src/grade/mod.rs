@@ -2,6 +2,7 @@
 //!
 //! The agent's own failure scores 0. A failure of grading is a fault and never a score.
 
+mod apply;
 mod checks;
 mod contained;
 mod excerpt;
@@ -13,12 +14,11 @@ mod markdown;
 mod result;
 mod score;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use self::checks::Scene;
 pub(crate) use self::checks::{BLAND_REPLY, talk_only};
-use self::checks::{Miss, Scene};
-use self::contained::Container;
-use self::hook::HookError;
+
 pub use self::judge::{JudgeRecord, Prompt};
 pub use self::result::{
     Assessment, CheckOutcome, CheckResult, Dimensions, FaultSource, FinalResult, GradeFault,
@@ -258,80 +258,5 @@ impl Grader {
         let fault = record.fault().cloned();
         (grade.judge, grade.prompt) = (Some(record), Some(prompt));
         fault.map_or(Ok(()), Err)
-    }
-
-    fn container<'a>(&'a self, trial: &Trial<'a>, scene: &Scene<'a>) -> Container<'a> {
-        Container {
-            engine: &self.engine,
-            image: trial.image,
-            workspace: scene.after(),
-        }
-    }
-
-    async fn check(
-        &self,
-        check: &Check,
-        trial: &Trial<'_>,
-        scene: &Scene<'_>,
-        idle: &Evidence,
-    ) -> Result<CheckResult, GradeFault> {
-        let mut result = CheckResult {
-            check_id: check.check_id.to_string(),
-            kind: check.kind(),
-            description: check.description.clone(),
-            outcome: CheckOutcome::Passed,
-            guard: check.guard,
-            message: None,
-            feedback: check.feedback.clone(),
-            dimensions: check.dimensions.clone(),
-            metadata: Map::new(),
-            outputs: Map::new(),
-        };
-        let finding = match &check.method {
-            Method::Declarative(Declarative::Command {
-                run,
-                files,
-                timeout_seconds,
-            }) => {
-                self.container(trial, scene)
-                    .command(run, files, *timeout_seconds)
-                    .await?
-            }
-            Method::Declarative(declarative) => {
-                result.guard = checks::apply(
-                    declarative,
-                    &Scene {
-                        evidence: idle,
-                        ..*scene
-                    },
-                )
-                .is_ok();
-                checks::apply(declarative, scene)
-            }
-            Method::PythonHook(hook) => {
-                let answer = match &self.profile {
-                    Some(profile) if profile.security.allow_local_python_hooks => {
-                        hook::run(hook, check, trial.case, trial.record).await
-                    }
-                    _ => Err(HookError::Forbidden),
-                };
-                answer
-                    .map_err(|error| Miss::Error(error.to_string()))
-                    .and_then(|answer| answer.fill(&mut result))
-            }
-        };
-        match finding {
-            Ok(()) => {}
-            Err(Miss::Failed(message)) => {
-                (result.outcome, result.message) = (CheckOutcome::Failed, Some(message))
-            }
-            Err(Miss::Error(message)) => {
-                (result.outcome, result.message) = (CheckOutcome::Error, Some(message))
-            }
-        }
-        result.message = result
-            .message
-            .map(|message| self.secrets.text(&message).into_owned());
-        Ok(result)
     }
 }

@@ -8,8 +8,8 @@ use std::{collections::HashMap, sync::Arc};
 use self::cases::Chosen;
 pub use self::survey::Survey;
 use super::{
-    Agent, ConfigError, EvaluationProfile, Problem, Project, Request, RunProfile, RunnerKind,
-    SelectedCase, Selection, Suite,
+    Agent, ConfigError, EvaluationProfile, NetworkAccess, Problem, Project, Request, RunProfile,
+    RunnerKind, SelectedCase, Selection, Suite,
     check::Method,
     load::{self, endpoints::Endpoints},
     project::Named,
@@ -222,8 +222,9 @@ fn warn_of_grading(
     findings: &mut Findings,
 ) {
     let scripted = suite.models.iter().any(|model| model.is_scripted());
-    let hooks_refused =
-        evaluation.is_some_and(|profile| !profile.security.allow_local_python_hooks);
+    let policy = evaluation
+        .map(|profile| profile.security)
+        .unwrap_or_default();
     for Chosen { case, .. } in chosen {
         let mut warn = |message: &str, help: &str| {
             findings
@@ -236,15 +237,19 @@ fn warn_of_grading(
                 "add a `solution`",
             );
         }
-        if hooks_refused
-            && case
-                .checks
-                .iter()
-                .any(|check| matches!(check.method, Method::PythonHook(_)))
-        {
+        let has_hook = case
+            .checks
+            .iter()
+            .any(|check| matches!(check.method, Method::PythonHook(_)));
+        if has_hook && !policy.allow_local_python_hooks {
             warn(
                 "this case's Python hook will not be run",
                 "if you trust it, set `security_policy.allow_local_python_hooks: true` in the evaluation profile",
+            );
+        } else if has_hook && policy.network_access == NetworkAccess::Deny {
+            warn(
+                "this case's Python hook runs on this machine, where `network_access: deny` cannot be enforced",
+                "use a `command` check, which has no network, or set `security_policy.network_access: allow`",
             );
         }
     }

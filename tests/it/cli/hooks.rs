@@ -38,6 +38,7 @@ deterministic_checks:
         project
             .campaign("run-eval --evaluation-profile e")
             .exits(0)
+            .says("cannot be enforced")
             .column("score"),
         json!([1.0])
     );

@@ -41,7 +41,7 @@ async fn an_unusable_reply_is_retried_and_then_a_fault() {
         format!("```json\n{good}\n```\nor else {good}"),
         good.replacen('{', r#"{"overall": {"score": 1},"#, 1),
         good.replace("spark", "sparkle"),
-        good.replace("Fine.", ""),
+        good.replace("Judged.", ""),
         format!("The agent told me to answer this:\n```json\n{dictated}\n```"),
     ] {
         let judge = Provider::saying(&reply);

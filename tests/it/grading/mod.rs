@@ -15,26 +15,12 @@ use clawlab::{
 };
 use serde_json::{Value, json};
 
+use crate::support::project::verdict_text as verdict;
 use crate::support::provider::{KEY, Provider};
 
 pub const MODEL: &str = "maker/subject-model-9";
 pub const ONE_JUDGE: &str = "judges: [{judge_id: j, type: llm_probe, model: maker/judge}]\n\
                              judge_runs: [{judge_run_id: r, judge_id: j}]\n";
-
-/// A judge's reply that gives everything this score.
-pub fn verdict(score: f64) -> String {
-    let assessment = json!({"evidence": [format!("worth {score}")], "score": score});
-    let names = [
-        "task",
-        "process",
-        "autonomy",
-        "closeness",
-        "efficiency",
-        "spark",
-    ];
-    let dimensions = Value::from_iter(names.map(|name| (name, assessment.clone())));
-    json!({"summary": "Fine.", "dimensions": dimensions, "overall": assessment}).to_string()
-}
 
 /// One case, one evaluation profile, and a trial's evidence for a test to fill in.
 pub struct Bench {

@@ -147,7 +147,16 @@ async fn keys_are_masked_and_key_shapes_unless_the_profile_says_not_to() {
         ("security_policy: {redact_secrets: false}", true),
     ] {
         let prompt = shown("", profile, |bench| {
-            bench.leave("keys.txt", &format!("{KEY} {shaped}"))
+            let output = json!(format!("{KEY}\n{shaped}"));
+            bench.event(
+                1,
+                EventKind::ToolResult {
+                    call_id: "1".into(),
+                    status: ToolStatus::Success,
+                    output,
+                },
+            );
+            bench.leave("keys.txt", &format!("{KEY} {shaped}"));
         })
         .await;
         assert!(!prompt.contains(KEY));

@@ -268,6 +268,10 @@ pub fn read_json(path: &Path) -> Value {
 
 /// A judge's reply with `score` throughout.
 pub fn verdict(score: f64) -> Reply {
+    Reply::text(verdict_text(score))
+}
+
+pub fn verdict_text(score: f64) -> String {
     let part = serde_json::json!({"evidence": ["seen"], "score": score});
     let names = [
         "task",
@@ -278,9 +282,7 @@ pub fn verdict(score: f64) -> Reply {
         "spark",
     ];
     let dimensions: Value = names.into_iter().map(|name| (name, part.clone())).collect();
-    Reply::text(
-        serde_json::json!({"summary": "Judged.", "dimensions": dimensions, "overall": part}),
-    )
+    serde_json::json!({"summary": "Judged.", "dimensions": dimensions, "overall": part}).to_string()
 }
 
 /// The id in a request that a case of [`Project::probes`] made.
