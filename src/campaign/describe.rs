@@ -110,7 +110,7 @@ impl Campaign {
             started_at: self.started_at,
             finished_at: Timestamp::now(),
             spent: Usage::default(),
-            replayed: false,
+            replayed: self.tapes.replay(),
             pool: None,
             ending: Ending::Finished,
             warnings: super::unmet::explain(&self.not_run),

@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     evidence::Usage,
+    model::Fault,
     plan::{self, Plan, Planned, Reason},
     store::StoreError,
 };
@@ -137,8 +138,18 @@ pub(super) async fn execute(
     }
     manifests::write_for_cases(campaign, plan, &tally.rows)?;
     manifests::write_for_agents(campaign, plan, &tally.rows)?;
-    let outcome = campaign.outcome(std::mem::take(&mut tally.rows));
-    let ending = match tally.stopped.take() {
+    let mut outcome = campaign.outcome(std::mem::take(&mut tally.rows));
+    outcome.warnings.extend(campaign.tapes.finish());
+    let unaccounted = campaign
+        .options
+        .budget
+        .as_ref()
+        .and_then(|budget| budget.account().err());
+    let ending = match tally
+        .stopped
+        .take()
+        .or(unaccounted.map(|fault| fault.message))
+    {
         _ if interrupt.is_cancelled() => Ending::Interrupted,
         Some(reason) => Ending::Stopped(reason),
         None => Ending::Finished,
@@ -185,6 +196,11 @@ impl Execution {
                 _job: acquire(&slots).await,
                 learned,
             };
+            if !self.plan.design.model(key).is_scripted()
+                && let Some(fault) = self.overspent()
+            {
+                return self.stop(fault.message);
+            }
             // A trial that stops the campaign says so before it gives up its turn.
             if self.halt.is_cancelled() {
                 return;
@@ -246,10 +262,17 @@ impl Execution {
         self.halt.cancel();
     }
 
-    /// Ends the trials in flight too.
+    /// Ends the trials in flight too, unless the budget is the reason: their calls are paid for,
+    /// and may be their last.
     pub(super) fn abort(&self, reason: String) {
         self.stop(reason);
-        self.cancel.cancel();
+        if self.overspent().is_none() {
+            self.cancel.cancel();
+        }
+    }
+
+    fn overspent(&self) -> Option<Fault> {
+        self.campaign.options.budget.as_ref()?.check().err()
     }
 
     /// A result that cannot be kept is money lost, so no more is spent.

@@ -22,7 +22,12 @@ pub(super) struct Guides {
 }
 
 impl Guides {
-    pub fn new(selection: &Selection, env: &Env, client: &Client) -> Result<Self, SetupError> {
+    /// `client` gives the client for the learner of a pass.
+    pub fn new(
+        selection: &Selection,
+        env: &Env,
+        client: impl Fn(Key) -> Client,
+    ) -> Result<Self, SetupError> {
         let (profile, models) = (&selection.run_profile, &selection.suite.models);
         let (mut guides, mut infos) = (HashMap::new(), vec![None; profile.arms.len()]);
         for (arm, Arm { guidelines, .. }) in profile.arms.iter().enumerate() {
@@ -30,13 +35,26 @@ impl Guides {
                 continue;
             };
             for (at, model) in models.iter().enumerate() {
-                let mut guide = Guide::for_arm(guidelines, model, client, env)?;
+                let for_pass = |repetition| {
+                    Guide::for_arm(
+                        guidelines,
+                        model,
+                        &client(Key {
+                            model: at,
+                            case: 0,
+                            repetition,
+                            arm,
+                        }),
+                        env,
+                    )
+                };
+                let mut guide = for_pass(0)?;
                 if at == 0 {
                     infos[arm] = Some(info(guidelines, guide.digest())?);
                 }
                 for repetition in 0..profile.repetitions {
                     if repetition > 0 && guide.learns() {
-                        guide = Guide::for_arm(guidelines, model, client, env)?;
+                        guide = for_pass(repetition)?;
                     }
                     guides.insert((at, arm, repetition), guide.clone());
                 }

@@ -11,6 +11,7 @@ mod manifests;
 mod outcome;
 mod preview;
 mod runners;
+mod tapes;
 mod trial;
 mod unmet;
 
@@ -20,7 +21,6 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
-use self::guides::Guides;
 pub use self::{
     event::{Event, Observer},
     outcome::{
@@ -29,13 +29,14 @@ pub use self::{
     },
     preview::{Preview, Step},
 };
+use self::{guides::Guides, tapes::Tapes};
 pub use crate::grade::FaultSource;
 use crate::{
     config::{DEFAULT_IMAGE, Network, Project, Selection},
     engine::{EngineError, Image, LazyEngine},
     grade::{self, Grader},
     guidelines::SetupError,
-    model::{self, Client},
+    model::{self, Budget, Client, recording::Recording},
     plan::{self, Design, Plan, Purpose, needs_container},
     redact::Redactor,
     store::{Store, StoreError},
@@ -43,6 +44,9 @@ use crate::{
 
 /// How long an engine may take to name an image's id before the remembered one is used.
 const ENGINE_PATIENCE: Duration = Duration::from_secs(10);
+
+/// A store of their own keeps replayed trials from standing in for live ones, or displacing them.
+const REPLAY_OUTPUTS: &str = "outputs/replay";
 
 /// Why a campaign could not start, or could not keep its results.
 #[derive(Debug, thiserror::Error)]
@@ -74,6 +78,10 @@ pub struct Options {
     /// Replaces the baseline's image, in every arm that has that image.
     pub image: Option<String>,
     pub network: Option<Network>,
+    /// Campaigns made from clones of these options share it.
+    pub budget: Option<Budget>,
+    /// Every trial runs, and its replies are written here or played from here.
+    pub recording: Option<Recording>,
 }
 
 pub struct Campaign {
@@ -82,6 +90,7 @@ pub struct Campaign {
     options: Options,
     store: Store,
     guides: Guides,
+    tapes: Tapes,
     client: Client,
     engine: LazyEngine,
     grader: Grader,
@@ -113,17 +122,21 @@ impl Campaign {
                 .map_or("docker", |it| &it.docker_cli),
         );
         let not_run = unmet::set_aside(&mut selection)?;
-        let client = Client::new(project.env().clone());
+        let client = Client::new(project.env().clone()).with_budget(options.budget.clone());
         let secrets = secrets(project, &selection);
         let evaluation = selection.evaluation_profile.as_ref();
         let grader = Grader::new(evaluation, client.clone(), secrets.clone(), engine.clone());
-        let guides = Guides::new(&selection, project.env(), &client)?;
+        let tapes = Tapes::new(options.recording.as_ref(), &secrets);
+        let guides = Guides::new(&selection, project.env(), |key| {
+            tapes.learner(&client, &selection, key)
+        })?;
 
         let contained = selection
             .cases
             .iter()
             .any(|selected| needs_container(&selected.case));
         let mut design = Design::new(selection);
+        design.network_flag = options.network;
         for (at, arm) in design.arms.iter_mut().enumerate() {
             arm.guidelines = guides.digests(at);
             let reference = design.selection.run_profile.arms[at].image.as_deref();
@@ -133,10 +146,15 @@ impl Campaign {
                 id: String::new(),
             });
         }
+        let outputs = if tapes.replay() {
+            REPLAY_OUTPUTS
+        } else {
+            "outputs"
+        };
         let store = Store::new(
             project
                 .root()
-                .join(options.outputs.as_deref().unwrap_or("outputs".as_ref())),
+                .join(options.outputs.as_deref().unwrap_or(outputs.as_ref())),
         );
         let started_at = Timestamp::now();
         Ok(Self {
@@ -145,6 +163,7 @@ impl Campaign {
             options,
             store,
             guides,
+            tapes,
             client,
             engine,
             grader,
@@ -179,6 +198,14 @@ impl Campaign {
         cancel: CancellationToken,
     ) -> Result<Outcome, CampaignError> {
         let _lock = self.store.lock()?;
+        self.options
+            .recording
+            .iter()
+            .try_for_each(Recording::prepare)?;
+        if self.tapes.replay() && self.options.outputs.is_none() {
+            // A replay can always be made again.
+            self.store.prune(true)?;
+        }
         let prepared = cancel.run_until_cancelled(self.prepare()).await;
         let mut plan = prepared.ok_or(CampaignError::Interrupted)??;
         manifests::write_for_arms(&self, &plan)?;
@@ -212,7 +239,7 @@ impl Campaign {
     }
 
     fn plan_run(&self) -> Result<Plan, StoreError> {
-        self.plan(if self.options.rerun {
+        self.plan(if self.options.rerun || self.options.recording.is_some() {
             Purpose::Rerun
         } else {
             Purpose::Run
@@ -266,6 +293,9 @@ impl Campaign {
     }
 
     fn require_keys(&self, plan: &Plan) -> Result<(), model::Fault> {
+        if self.tapes.replay() {
+            return Ok(());
+        }
         let due = plan.trials.iter().filter(|trial| trial.due.is_some());
         for key in due.map(|trial| trial.key) {
             self.client.require(plan.design.model(key))?;

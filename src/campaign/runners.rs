@@ -9,12 +9,12 @@ use crate::{
     engine::EngineError,
     evidence::Evidence,
     id::Id,
-    model::Play,
+    model::{Play, recording::Tape},
     plan::{Key, Plan},
     runner::{
         Subject, Trial,
         openclaw::{Pool, PoolStats},
-        probe::Probe,
+        probe::{Probe, Site},
     },
     workspace::Tree,
 };
@@ -91,6 +91,7 @@ impl Runners {
         at: usize,
         key: Key,
         workspace: &Tree,
+        tape: Option<Tape>,
         cancel: &CancellationToken,
     ) -> Evidence {
         let design = &campaign.design;
@@ -109,9 +110,11 @@ impl Runners {
                 workspace: workspace.clone(),
                 timeout: settings.timeout_for(case),
                 play,
+                tape,
             };
             return pool.run(&trial, cancel).await;
         }
+        let site = design.image(key).zip(design.network(key));
         let probe = Probe {
             client: &campaign.client,
             model,
@@ -119,6 +122,12 @@ impl Runners {
             settings: profile.probe_settings(model, case),
             guide: campaign.guides.of(key),
             play,
+            tape,
+            site: site.map(|(image, network)| Site {
+                engine: &campaign.engine,
+                image,
+                network,
+            }),
         };
         probe.run(cancel).await
     }

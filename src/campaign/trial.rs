@@ -25,9 +25,15 @@ impl Execution {
     pub(super) async fn run_trial(self: Arc<Self>, at: usize, turn: Turn) {
         let trial = &self.plan.trials[at];
         let before = self.workspace(trial.key);
+        let run = |tape| {
+            self.runners
+                .run(&self.campaign, at, trial.key, &before, tape, &self.cancel)
+        };
+        let redactor = || self.redactor(trial.key, &before);
         let evidence = self
-            .runners
-            .run(&self.campaign, at, trial.key, &before, &self.cancel)
+            .campaign
+            .tapes
+            .around(&self.plan.design, trial.key, redactor, run)
             .await;
         self.charge(evidence.usage + evidence.learner_usage);
         let fault = evidence
@@ -205,7 +211,15 @@ impl Execution {
             record: &stored.record,
             image: Some(image_reference(design, key)),
         };
-        let grade = campaign.grader.grade(&trial).await;
+        let taped = campaign
+            .tapes
+            .judge(&campaign.client, design, key)
+            .map(|client| campaign.grader.with_client(client));
+        let grade = taped
+            .as_ref()
+            .unwrap_or(&campaign.grader)
+            .grade(&trial)
+            .await;
         self.charge(grade.result.usage);
 
         let slot = campaign

@@ -1,11 +1,15 @@
 //! The flags that choose a campaign, and how one's ending becomes an exit code.
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use super::{Exit, Failure, Result, block_on, note, on_interrupt, progress};
 use crate::{
     campaign::{Campaign, CampaignError, Ending, Options, Outcome},
     config::{Network, Project, Request, Selection},
+    model::{
+        Budget,
+        recording::{Mode, Recording},
+    },
     store::StoreError,
     terminal::printable,
 };
@@ -67,16 +71,48 @@ pub struct Execution {
     /// Run every trial again; the stored ones move to the history
     #[arg(long)]
     rerun: bool,
+    /// Make no further model call once agents, judges and learners have spent this much
+    #[arg(long, value_name = "USD", value_parser = budget, allow_negative_numbers = true)]
+    max_cost: Option<Budget>,
+    /// Run every trial, and keep the models' replies in this folder
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Run every trial against the replies in this folder, without a key or a model
+    #[arg(long, value_name = "DIR", conflicts_with = "record")]
+    replay: Option<PathBuf>,
+    /// Replay on another OpenClaw release than was recorded, which tests the tools alone
+    #[arg(long, requires = "replay")]
+    allow_upgrade: bool,
 }
 
 impl Execution {
     pub fn options(&self) -> Options {
+        let replay = if self.allow_upgrade {
+            Mode::ReplayAfterUpgrade
+        } else {
+            Mode::Replay
+        };
+        let folders = [(&self.record, Mode::Record), (&self.replay, replay)];
         Options {
             jobs: self.jobs,
             rerun: self.rerun,
+            budget: self.max_cost.clone(),
+            recording: folders
+                .into_iter()
+                .find_map(|(folder, mode)| Some(Recording::new(folder.as_ref()?, mode))),
             ..self.choice.options()
         }
     }
+}
+
+fn budget(text: &str) -> std::result::Result<Budget, &'static str> {
+    let usd = text
+        .trim_start_matches('$')
+        .parse()
+        .ok()
+        .filter(|usd: &f64| usd.is_finite() && *usd >= 0.0);
+    usd.map(Budget::new)
+        .ok_or("give US dollars as a number, such as 2.50")
 }
 
 /// Runs `campaign` with a progress display, until it ends or is interrupted.
@@ -108,7 +144,7 @@ pub fn conclude(outcome: &Outcome) -> Exit {
             note(format_args!("Interrupted. {resume}"));
             return Exit::Interrupted;
         }
-        _ if outcome.is_complete() => return Exit::Success,
+        Ending::Finished if outcome.is_complete() => return Exit::Success,
         Ending::Stopped(reason) => note(format_args!(
             "error: stopped: {}\n{resume}",
             printable(reason)

@@ -160,6 +160,11 @@ impl Rerun<'_> {
         let store = tempfile::tempdir().map_err(Failure::incomplete)?;
         let options = Options {
             outputs: Some(store.path().into()),
+            // The confirming trials must not replace those just recorded.
+            recording: options
+                .recording
+                .clone()
+                .filter(|recording| recording.replays()),
             ..options
         };
         campaign::run(Campaign::new(project, selection, options).map_err(campaign::failure)?)

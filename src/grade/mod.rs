@@ -113,6 +113,7 @@ fn is_judged(case: &Case, profile: &EvaluationProfile) -> bool {
             .is_none_or(|task| task.judge_weight > 0.0)
 }
 
+#[derive(Clone)]
 pub struct Grader {
     profile: Option<EvaluationProfile>,
     /// Of all that grades, but the case.
@@ -150,6 +151,14 @@ impl Grader {
             client,
             secrets,
             engine,
+        }
+    }
+
+    /// The same grader, whose judges are called through `client`.
+    pub fn with_client(&self, client: Client) -> Self {
+        Self {
+            client,
+            ..self.clone()
         }
     }
 

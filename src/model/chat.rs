@@ -141,6 +141,11 @@ impl ChatReply {
         }
     }
 
+    /// OpenClaw's token for a turn that has nothing to say.
+    pub(super) fn silence() -> Self {
+        Self::local("NO_REPLY", Vec::new())
+    }
+
     /// This reply as a message of the next request.
     pub fn to_message(&self) -> ChatMessage {
         ChatMessage {

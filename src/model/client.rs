@@ -21,6 +21,7 @@ use super::{
     cost::{Budget, priced},
     lock,
     pause::Pauses,
+    recording::CallTape,
     transport::{self, Failure, Received},
     wire::Dialect,
 };
@@ -43,7 +44,8 @@ const MAX_MESSAGE_CHARS: usize = 600;
 #[derive(Clone)]
 pub struct Client {
     shared: Arc<Shared>,
-    budget: Option<Arc<Budget>>,
+    budget: Option<Budget>,
+    tape: Option<CallTape>,
 }
 
 struct Shared {
@@ -75,20 +77,21 @@ impl Client {
         Self {
             shared: Arc::new(shared),
             budget: None,
+            tape: None,
         }
     }
 
-    /// No request starts once this client and its clones have spent `usd`.
-    pub fn with_max_cost(self, usd: f64) -> Self {
+    /// No request starts once `budget` is spent.
+    pub fn with_budget(self, budget: Option<Budget>) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// A client whose [`chat`](Self::chat) records to `tape`, or replays it and needs no key.
+    pub fn with_tape(&self, tape: CallTape) -> Self {
         Self {
-            budget: Some(Arc::new(Budget::new(usd))),
-            ..self
+            tape: Some(tape),
+            ..self.clone()
         }
-    }
-
-    /// Whether the budget, if any, allows another request.
-    pub fn check_budget(&self) -> Result<(), Fault> {
-        self.budget.as_deref().map_or(Ok(()), Budget::check)
     }
 
     /// Fails, without a request, if `model` needs a key that is not set.
@@ -102,8 +105,21 @@ impl Client {
         request: ChatRequest,
         meter: &Meter,
     ) -> Result<ChatReply, Fault> {
-        self.converse(model, request, meter, &Pauses::default())
-            .await
+        let Some(tape) = &self.tape else {
+            return self
+                .converse(model, request, meter, &Pauses::default())
+                .await;
+        };
+        if tape.replays() {
+            return tape
+                .play(model, &request)
+                .inspect(|reply| meter.add(reply.usage));
+        }
+        let reply = self
+            .converse(model, request.clone(), meter, &Pauses::default())
+            .await?;
+        tape.record(model, &request, &reply)?;
+        Ok(reply)
     }
 
     pub(super) async fn converse(
@@ -174,7 +190,7 @@ impl Client {
         let watch = terms.pauses.watch_call();
         let (mut attempts, mut stalls) = (0, 0);
         loop {
-            self.check_budget()?;
+            self.budget.iter().try_for_each(Budget::check)?;
             attempts += 1;
             let started = Instant::now();
             let request = http

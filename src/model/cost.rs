@@ -59,11 +59,11 @@ pub(super) fn priced(reported: Option<Usage>, model: &Model) -> Usage {
     }
 }
 
-/// One limit over every call of a command.
-#[derive(Debug)]
-pub(super) struct Budget {
+/// One limit over every call of a command. A clone draws on the same money.
+#[derive(Clone, Debug)]
+pub struct Budget {
     limit_usd: f64,
-    spending: Mutex<Spending>,
+    spending: Arc<Mutex<Spending>>,
 }
 
 #[derive(Debug, Default)]
@@ -77,11 +77,11 @@ impl Budget {
     pub fn new(limit_usd: f64) -> Self {
         Self {
             limit_usd,
-            spending: Mutex::default(),
+            spending: Arc::default(),
         }
     }
 
-    pub fn charge(&self, model: &Model, usage: &Usage) {
+    pub(super) fn charge(&self, model: &Model, usage: &Usage) {
         let mut spending = lock(&self.spending);
         match usage.cost_usd {
             Some(cost) => spending.usd += cost,
@@ -98,19 +98,21 @@ impl Budget {
         }
     }
 
+    /// Fails if what has been spent is not known.
+    pub fn account(&self) -> Result<(), Fault> {
+        lock(&self.spending).unknown.clone().map_or(Ok(()), Err)
+    }
+
     /// Whether one more request may be sent.
     pub fn check(&self) -> Result<(), Fault> {
+        self.account()?;
         let spending = lock(&self.spending);
-        if let Some(fault) = &spending.unknown {
-            return Err(fault.clone());
-        }
         // Ten calls of $0.10 add up to a little under $1 in binary.
         if spending.usd < self.limit_usd - 1e-12 {
             return Ok(());
         }
         let message = format!(
-            "${:.4} is spent, which reaches --max-cost {}\n\
-             help: finished trials are kept; run the command again to continue",
+            "${:.4} is spent, which reaches --max-cost {}",
             spending.usd, self.limit_usd
         );
         Err(Fault::new(FaultKind::BudgetSpent, message))

@@ -28,6 +28,10 @@ pub enum FaultKind {
     /// Rate limits, server errors, lost connections and broken replies.
     Unavailable,
     Stalled,
+    /// `--replay` has no reply to this prompt.
+    StaleRecording,
+    /// `--record` cannot write its folder.
+    NotRecorded,
 }
 
 impl Fault {
@@ -46,7 +50,7 @@ impl Fault {
         use FaultKind::*;
         matches!(
             self.kind,
-            MissingKey | KeyRefused | OutOfCredit | BudgetSpent | UnknownCost
+            MissingKey | KeyRefused | OutOfCredit | BudgetSpent | UnknownCost | NotRecorded
         )
     }
 
@@ -62,6 +66,8 @@ impl Fault {
             FaultKind::Rejected => "request_rejected",
             FaultKind::Unavailable => "provider_unavailable",
             FaultKind::Stalled => "provider_stalled",
+            FaultKind::StaleRecording => "stale_recording",
+            FaultKind::NotRecorded => "not_recorded",
         }
     }
 }

@@ -7,6 +7,7 @@ mod cost;
 mod fault;
 mod pause;
 pub mod proxy;
+pub mod recording;
 mod scripted;
 mod transport;
 mod wire;
@@ -15,6 +16,6 @@ use crate::sync::lock;
 
 pub use chat::{ChatMessage, ChatReply, ChatRequest, ReplySchema, ToolCall, ToolSpec};
 pub use client::Client;
-pub use cost::Meter;
+pub use cost::{Budget, Meter};
 pub use fault::{Fault, FaultKind};
 pub use scripted::Play;

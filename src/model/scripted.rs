@@ -1,6 +1,6 @@
 //! The scripted model: it plays written steps, whatever the tools answer, and costs nothing.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{ChatReply, ToolCall, wire::Prompt};
 use crate::config::{Case, Script, Step};
@@ -56,7 +56,7 @@ impl Play {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Player {
     play: Play,
     /// Chosen by the trial's first prompt.
@@ -69,9 +69,7 @@ impl Player {
     pub fn new(play: Play) -> Self {
         Self {
             play,
-            script: None,
-            turn: 0,
-            step: 0,
+            ..Self::default()
         }
     }
 
@@ -88,21 +86,14 @@ impl Player {
         self.step += 1;
         match step {
             Some(Step::Tool { tool, args }) => {
-                let (name, arguments) = if !prompt.offers(tool) && prompt.offers("tool_call") {
-                    ("tool_call", json!({"id": tool, "args": args}))
-                } else {
-                    (tool.as_str(), Value::Object(args.clone()))
+                let mut call = ToolCall {
+                    // Letters and digits only, which OpenClaw never rewrites.
+                    id: format!("call{turn}x{}", self.step),
+                    name: tool.clone(),
+                    arguments: json!(args).to_string(),
                 };
-                // Letters and digits only, which OpenClaw never rewrites.
-                let id = format!("call{turn}x{}", self.step);
-                ChatReply::local(
-                    "",
-                    vec![ToolCall {
-                        id,
-                        name: name.to_owned(),
-                        arguments: arguments.to_string(),
-                    }],
-                )
+                through_catalog(&mut call, prompt);
+                ChatReply::local("", vec![call])
             }
             Some(Step::Reply { reply }) => ChatReply::local(reply, Vec::new()),
             None => ChatReply::local(OUT_OF_STEPS, Vec::new()),
@@ -110,8 +101,18 @@ impl Player {
     }
 }
 
+/// Sends `call` through `tool_call` if the prompt hides its tool there, as 2026.9.6 does.
+pub(super) fn through_catalog(call: &mut ToolCall, prompt: &Prompt) {
+    if !prompt.offers(&call.name) && prompt.offers("tool_call") {
+        call.arguments = json!({"id": call.name, "args": call.parsed_arguments()}).to_string();
+        "tool_call".clone_into(&mut call.name);
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
     use crate::model::ChatMessage;
 

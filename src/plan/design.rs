@@ -25,6 +25,8 @@ pub struct Design {
     pub evaluation_fingerprint: Digest,
     /// Each case's [`grade::case_digest`].
     pub grading: Vec<Digest>,
+    /// `--network`, which also holds for a run profile without `openclaw`.
+    pub network_flag: Option<Network>,
     /// For each repetition, each case's place in its order.
     positions: Vec<Vec<u32>>,
 }
@@ -97,6 +99,7 @@ impl Design {
             positions: (0..passes)
                 .map(|pass| order::positions(&selection.cases, pass))
                 .collect(),
+            network_flag: None,
             arms,
             selection,
         }
@@ -145,10 +148,17 @@ impl Design {
             .filter(|_| needs_container(self.case(key)))
     }
 
-    /// What the trial's OpenClaw can reach.
+    /// What the trial's container can reach, if it has one.
     pub fn network(&self, key: Key) -> Option<Network> {
-        let settings = self.selection.run_profile.openclaw.as_ref()?;
-        Some(settings.network.for_agent(self.agent(key)?))
+        let settings = self.selection.run_profile.openclaw.as_ref();
+        let network = settings
+            .map(|it| it.network)
+            .or(self.network_flag)
+            .unwrap_or(Network::Public);
+        needs_container(self.case(key)).then(|| {
+            self.agent(key)
+                .map_or(network, |agent| network.for_agent(agent))
+        })
     }
 
     /// The limit on a turn of OpenClaw, or on a probe's request.

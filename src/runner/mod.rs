@@ -18,6 +18,7 @@ use crate::{
     model::{
         Play,
         proxy::{Call, Origin},
+        recording::Tape,
     },
     workspace::Tree,
 };
@@ -44,16 +45,25 @@ pub struct Trial {
     pub timeout: Duration,
     /// What the scripted model plays. Any other model ignores it.
     pub play: Play,
+    /// Records the model's replies, or replays them.
+    pub tape: Option<Tape>,
 }
 
 impl From<GuideError> for RunError {
     fn from(error: GuideError) -> Self {
-        Self::new(
-            Status::Invalid,
-            Blame::Infrastructure,
-            "sidecar_failed",
-            error,
-        )
+        match error {
+            // A refused key or a spent budget must stop the campaign, whoever meets it.
+            GuideError::Provider(ref fault) => Self {
+                message: error.to_string(),
+                ..fault.clone().into()
+            },
+            _ => Self::new(
+                Status::Invalid,
+                Blame::Infrastructure,
+                "sidecar_failed",
+                error,
+            ),
+        }
     }
 }
 

@@ -29,8 +29,6 @@ use session::{Answer, Trial};
 
 /// Twice what Anthropic accepts.
 const MAX_REQUEST_BYTES: usize = 64 << 20;
-/// OpenClaw's token for a turn that has nothing to say.
-const SILENT_REPLY: &str = "NO_REPLY";
 
 #[derive(Clone)]
 pub struct Proxy(Arc<Shared>);
@@ -70,10 +68,14 @@ impl Proxy {
 
     /// A session that the proxy answers itself, for free.
     pub fn warm_up(&self, script: Script) -> Session {
+        let options = TrialOptions {
+            play: Play::only(script),
+            ..TrialOptions::default()
+        };
         self.open(Session::scripted(
             self.0.client.clone(),
             self.0.model.clone(),
-            Play::only(script),
+            options,
         ))
     }
 
@@ -114,7 +116,7 @@ async fn complete(State(proxy): State<Arc<Shared>>, headers: HeaderMap, body: By
         Some(trial) => trial.serve(body, &headers, &proxy.agent_has_tools).await,
         None => None,
     };
-    let silence = || Ok(Answer::Local(ChatReply::local(SILENT_REPLY, Vec::new())));
+    let silence = || Ok(Answer::Local(ChatReply::silence()));
     let bytes = match outcome.unwrap_or_else(silence) {
         Ok(Answer::Provider(received)) if received.streamed == streamed => received.bytes,
         Ok(answer) => {

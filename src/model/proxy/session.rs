@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use tokio::sync::SetOnce;
 use tokio_util::sync::CancellationToken;
 
-use super::{Origin, SILENT_REPLY, openclaw, trace::Trace};
+use super::{Origin, openclaw, trace::Trace};
 use crate::{
     config::Model,
     evidence::{Blame, Event, Role, RunError, Status, Usage},
@@ -22,6 +22,7 @@ use crate::{
         client::Terms,
         lock,
         pause::Pauses,
+        recording::Tape,
         scripted::Player,
         transport::Received,
         wire::{Dialect, Prompt},
@@ -34,6 +35,8 @@ pub struct TrialOptions {
     pub play: Play,
     /// The limit on a turn. A provider that is silent for so long has stalled.
     pub timeout: Option<Duration>,
+    /// Records the replies, or replays them in the model's place.
+    pub tape: Option<Tape>,
 }
 
 /// Dropping it cancels its calls in flight.
@@ -78,7 +81,9 @@ impl Answer {
 pub(super) struct Trial {
     client: Client,
     model: Model,
+    scripted: bool,
     timeout: Option<Duration>,
+    tape: Option<Tape>,
     meter: Meter,
     pauses: Pauses,
     fault: SetOnce<Fault>,
@@ -88,7 +93,7 @@ pub(super) struct Trial {
 
 #[derive(Default)]
 struct State {
-    player: Option<Player>,
+    player: Player,
     trace: Trace,
     turn_text: String,
     calls: Vec<Call>,
@@ -100,35 +105,31 @@ struct State {
 
 impl Session {
     pub fn new(client: Client, model: Model, options: TrialOptions) -> Self {
-        let player = model.is_scripted().then(|| Player::new(options.play));
-        Self::start(
-            client,
-            model,
-            options.timeout,
-            State {
-                player,
-                ..State::default()
-            },
-        )
+        let scripted = model.is_scripted();
+        Self::start(client, model, options, scripted)
     }
 
-    pub(super) fn scripted(client: Client, model: Model, play: Play) -> Self {
-        Self::start(
-            client,
-            model,
-            None,
-            State {
-                player: Some(Player::new(play)),
-                ..State::default()
-            },
-        )
+    /// Plays `options.play` in `model`'s format, whatever that model is.
+    pub(super) fn scripted(client: Client, model: Model, options: TrialOptions) -> Self {
+        Self::start(client, model, options, true)
     }
 
-    fn start(client: Client, model: Model, timeout: Option<Duration>, state: State) -> Self {
+    fn start(client: Client, model: Model, options: TrialOptions, scripted: bool) -> Self {
+        let TrialOptions {
+            play,
+            timeout,
+            tape,
+        } = options;
+        let state = State {
+            player: Player::new(play),
+            ..State::default()
+        };
         Self(Arc::new(Trial {
             client,
             model,
+            scripted,
             timeout,
+            tape,
             meter: Meter::default(),
             pauses: Pauses::default(),
             fault: SetOnce::new(),
@@ -270,15 +271,18 @@ impl Trial {
         if let Some(fault) = self.fault.get() {
             return Err(fault.clone());
         }
-        let local = lock(&self.state).begin_call(prompt, origin);
-        let outcome = match local {
-            Some(reply) => Ok(Answer::Local(reply)),
+        let turn = lock(&self.state).note_request(prompt, origin);
+        let outcome = match self.answer_locally(turn, prompt, origin) {
+            Some(reply) => reply.map(Answer::Local),
             None => live.await,
         };
         let mut state = lock(&self.state);
         match &outcome {
             Ok(answer) => {
                 state.trace.reply(answer.reply(), origin);
+                if let Some(tape) = &self.tape {
+                    tape.note(turn, origin, answer.reply());
+                }
                 if origin == Origin::Agent {
                     (state.last, state.setback) = (Some(answer.reply().clone()), None);
                 }
@@ -295,11 +299,33 @@ impl Trial {
         }
         outcome
     }
+
+    /// The reply of a recording or of the scripted model, where one stands in for the provider.
+    fn answer_locally(
+        &self,
+        turn: usize,
+        prompt: &Prompt,
+        origin: Origin,
+    ) -> Option<Result<ChatReply, Fault>> {
+        if let Some(replayed) = self
+            .tape
+            .as_ref()
+            .and_then(|tape| tape.ask(turn, origin, prompt))
+        {
+            return Some(replayed.inspect(|reply| self.meter.add(reply.usage)));
+        }
+        self.scripted.then(|| {
+            Ok(match origin {
+                Origin::Agent => lock(&self.state).player.next(turn, prompt),
+                _ => ChatReply::silence(),
+            })
+        })
+    }
 }
 
 impl State {
-    /// Notes a request, and returns its reply if that needs no provider.
-    fn begin_call(&mut self, prompt: &Prompt, origin: Origin) -> Option<ChatReply> {
+    /// Returns the turn that the request belongs to.
+    fn note_request(&mut self, prompt: &Prompt, origin: Origin) -> usize {
         self.trace.request(prompt, origin);
         let turn = self.trace.turn();
         // Each request repeats the one before it, so equal texts share their memory.
@@ -320,10 +346,6 @@ impl State {
             turn,
             prompt: texts,
         });
-        let player = self.player.as_mut()?;
-        Some(match origin {
-            Origin::Agent => player.next(turn, prompt),
-            _ => ChatReply::local(SILENT_REPLY, Vec::new()),
-        })
+        turn
     }
 }

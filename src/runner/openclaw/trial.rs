@@ -57,6 +57,7 @@ pub async fn play(
     let session = runtime.proxy.begin(TrialOptions {
         play: trial.play.clone(),
         timeout: Some(trial.timeout),
+        tape: trial.tape.clone(),
     });
     let mut run = Run {
         runtime,

@@ -8,4 +8,7 @@ mod isolation;
 mod lab;
 mod network;
 mod pinchbench;
+mod probe;
+mod provider;
+mod replay;
 mod sidecar;

@@ -2,7 +2,7 @@ use std::{sync::Arc, time::Duration};
 
 use clawlab::{
     config::{Api, Env, Prices},
-    model::{ChatReply, ChatRequest, Client, Fault, FaultKind, Meter, ReplySchema},
+    model::{Budget, ChatReply, ChatRequest, Client, Fault, FaultKind, Meter, ReplySchema},
 };
 use serde_json::json;
 
@@ -221,7 +221,7 @@ async fn the_budget_counts_billed_failures_and_stops_their_retries() {
     let (client, model) = connect(&provider, Api::Openrouter);
     let meter = Meter::default();
     let fault = client
-        .with_max_cost(0.2)
+        .with_budget(Some(Budget::new(0.2)))
         .chat(&model, hello(), &meter)
         .await
         .unwrap_err();

@@ -1,11 +1,14 @@
 //! Campaigns without an engine: of `llm_probe` cases without tools, and of stored trials.
 
+mod budget;
 mod control;
 mod crash;
 mod layout;
 mod learning;
 mod openclaw;
 mod pae;
+mod probe;
+mod replay;
 mod reuse;
 mod tools;
 

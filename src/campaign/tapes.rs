@@ -1,0 +1,112 @@
+//! Where each trial's replies lie in a recording.
+
+use std::{collections::BTreeSet, path::PathBuf, sync::Mutex};
+
+use crate::{
+    config::Selection,
+    evidence::Evidence,
+    model::{
+        Client, Fault,
+        recording::{Inputs, Recording, Tape},
+    },
+    plan::{Design, Key},
+    redact::Redactor,
+    sync::lock,
+};
+
+/// Without a recording, every method leaves things as they are.
+pub(super) struct Tapes {
+    recording: Option<Recording>,
+    /// The recorded and the present release of OpenClaw, where a replay crossed them.
+    upgrades: Mutex<BTreeSet<[String; 2]>>,
+}
+
+impl Tapes {
+    pub fn new(recording: Option<&Recording>, secrets: &Redactor) -> Self {
+        let recording = recording.map(|recording| recording.redacted_by(secrets.clone()));
+        Self {
+            recording,
+            upgrades: Mutex::default(),
+        }
+    }
+
+    pub fn replay(&self) -> bool {
+        self.recording.as_ref().is_some_and(Recording::replays)
+    }
+
+    /// Runs `trial` with its tape, unless that is already known to be stale.
+    pub async fn around<F: Future<Output = Evidence>>(
+        &self,
+        design: &Design,
+        key: Key,
+        redactor: impl FnOnce() -> Redactor,
+        trial: impl FnOnce(Option<Tape>) -> F,
+    ) -> Evidence {
+        let Some(recording) = &self.recording else {
+            return trial(None).await;
+        };
+        let tape = match open(&recording.redacted_by(redactor()), design, key) {
+            Ok(tape) => tape,
+            Err(fault) => return Evidence::failed(fault.into()),
+        };
+        let mut evidence = trial(Some(tape.clone())).await;
+        let upgrade = tape.conclude(&mut evidence);
+        lock(&self.upgrades).extend(upgrade);
+        evidence
+    }
+
+    /// The client for the judges of one trial, if it is not the campaign's own.
+    pub fn judge(&self, client: &Client, design: &Design, key: Key) -> Option<Client> {
+        let name = file(&design.selection, key, &design.case(key).id, "judge.json");
+        Some(client.with_tape(self.recording.as_ref()?.calls(name)))
+    }
+
+    /// The client for the learner of `key`'s pass.
+    pub fn learner(&self, client: &Client, selection: &Selection, key: Key) -> Client {
+        let tape = self
+            .recording
+            .as_ref()
+            .map(|it| it.calls(file(selection, key, "_learner", "json")));
+        tape.map_or_else(|| client.clone(), |tape| client.with_tape(tape))
+    }
+
+    /// Tidies a new recording, and returns what the report must say.
+    pub fn finish(&self) -> Vec<String> {
+        let recorded = self
+            .recording
+            .as_ref()
+            .filter(|recording| !recording.replays());
+        let untidy = recorded.and_then(|recording| recording.prune().err());
+        let upgrades = lock(&self.upgrades);
+        let upgrades = upgrades.iter().map(|[old, new]| {
+            format!(
+                "replies recorded on OpenClaw {old} were replayed on {new}: a pass shows that the \
+                 tools still work, and the model's behaviour on {new} is untested"
+            )
+        });
+        upgrades
+            .chain(untidy.map(|error| format!("the recording keeps unused prompts: {error}")))
+            .collect()
+    }
+}
+
+fn open(recording: &Recording, design: &Design, key: Key) -> Result<Tape, Fault> {
+    let (case, model) = (design.case(key), design.model(key));
+    let inputs = match design.agent(key) {
+        Some(agent) => Inputs::openclaw(case, model, agent),
+        None => Inputs::probe(
+            case,
+            model,
+            design.selection.run_profile.probe_settings(model, case),
+        ),
+    };
+    recording.trial(file(&design.selection, key, &case.id, "json"), inputs)
+}
+
+fn file(selection: &Selection, key: Key, folder: &str, ending: &str) -> PathBuf {
+    let (suite, arm) = (&selection.suite, &selection.run_profile.arms[key.arm]);
+    let name = format!("{}.{}.{ending}", arm.id, key.repetition + 1);
+    [&suite.id, &suite.models[key.model].id, folder, &name]
+        .iter()
+        .collect()
+}

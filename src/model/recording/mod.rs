@@ -1,0 +1,179 @@
+//! Model replies kept in files (`--record`), and played back in a provider's place (`--replay`).
+//!
+//! A reply is only ever played to the prompt that it answered. Anything else is a stale
+//! recording, which is a fault and never a score.
+
+mod calls;
+mod inputs;
+mod reply;
+mod stable;
+mod trial;
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use walkdir::WalkDir;
+
+pub use calls::CallTape;
+pub use inputs::Inputs;
+pub use trial::Tape;
+
+use super::{Fault, FaultKind};
+use crate::{
+    digest::Digest,
+    files::{read_text, write_atomic},
+    redact::Redactor,
+};
+
+const FORMAT_VERSION: u32 = 1;
+/// No suite can have this name. Most trials share their system prompt, so each is kept once.
+const PROMPTS: &str = "_prompts";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Record,
+    Replay,
+    /// As `Replay`, but another release of OpenClaw may have changed its own part of the prompt.
+    ReplayAfterUpgrade,
+}
+
+/// A folder of recorded replies.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    folder: Arc<Path>,
+    mode: Mode,
+    redactor: Redactor,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format_version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+impl Recording {
+    pub fn new(folder: &Path, mode: Mode) -> Self {
+        Self {
+            folder: folder.into(),
+            mode,
+            redactor: Redactor::default(),
+        }
+    }
+
+    /// Fails, before any money is spent, if a new recording could not be written.
+    pub fn prepare(&self) -> Result<(), Fault> {
+        if self.replays() {
+            return Ok(());
+        }
+        let writable =
+            fs::create_dir_all(&self.folder).and_then(|()| tempfile::tempfile_in(&self.folder));
+        writable
+            .map(drop)
+            .map_err(|error| unwritable(&self.folder, &error))
+    }
+
+    pub fn replays(&self) -> bool {
+        self.mode != Mode::Record
+    }
+
+    /// The same folder, with all that is written to it masked by `redactor`.
+    pub fn redacted_by(&self, redactor: Redactor) -> Self {
+        Self {
+            redactor,
+            ..self.clone()
+        }
+    }
+
+    /// Deletes the system prompts that no recorded trial has any longer.
+    pub fn prune(&self) -> io::Result<()> {
+        let Ok(prompts) = fs::read_dir(self.folder.join(PROMPTS)) else {
+            return Ok(());
+        };
+        let mut unused = prompts
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()?;
+        unused.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
+        for entry in WalkDir::new(&self.folder).min_depth(4).max_depth(4) {
+            let path = entry?.into_path();
+            if !unused.is_empty()
+                && path
+                    .extension()
+                    .is_some_and(|extension| extension == "json")
+            {
+                let text = read_text(&path)?;
+                unused.retain(|prompt| {
+                    !text.contains(&*prompt.file_name().unwrap_or_default().to_string_lossy())
+                });
+            }
+        }
+        unused.iter().try_for_each(fs::remove_file)
+    }
+
+    fn read<T: DeserializeOwned>(&self, name: &Path) -> Result<T, Fault> {
+        let text = self.read_text(name)?;
+        let damaged = |error| self.stale(format!("{} is damaged ({error})", name.display()));
+        match serde_json::from_str::<Versioned<()>>(&text)
+            .map_err(damaged)?
+            .format_version
+        {
+            FORMAT_VERSION => serde_json::from_str(&text).map_err(damaged),
+            other => Err(self.stale(format!(
+                "{} has format {other}, which this clawlab cannot read",
+                name.display()
+            ))),
+        }
+    }
+
+    fn read_text(&self, name: &Path) -> Result<String, Fault> {
+        read_text(&self.folder.join(name)).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => self.stale(format!("it has no {}", name.display())),
+            _ => self.stale(format!("{} cannot be read ({error})", name.display())),
+        })
+    }
+
+    fn write(&self, name: &Path, content: impl Serialize) -> Result<(), Fault> {
+        let mut value = serde_json::json!(Versioned {
+            format_version: FORMAT_VERSION,
+            content
+        });
+        self.redactor.json(&mut value);
+        self.write_text(name, &format!("{value:#}\n"))
+    }
+
+    fn write_text(&self, name: &Path, text: &str) -> Result<(), Fault> {
+        let path = self.folder.join(name);
+        write_atomic(&path, text).map_err(|error| unwritable(&path, &error))
+    }
+
+    /// Stores a system prompt and returns its name.
+    fn keep_prompt(&self, text: &str) -> Result<String, Fault> {
+        let name = format!("{:.12}.txt", Digest::of(text));
+        self.write_text(&prompt_path(&name), text)?;
+        Ok(name)
+    }
+
+    fn stale(&self, why: impl std::fmt::Display) -> Fault {
+        let message = format!(
+            "the recording is stale: {why}\nhelp: record it again with `--record {}`",
+            self.folder.display()
+        );
+        Fault::new(FaultKind::StaleRecording, message)
+    }
+}
+
+/// `name` may come from a recording, so only its last part counts.
+fn prompt_path(name: &str) -> PathBuf {
+    Path::new(PROMPTS).join(Path::new(name).file_name().unwrap_or_default())
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Fault {
+    Fault::new(
+        FaultKind::NotRecorded,
+        format!("cannot record to {}: {error}", path.display()),
+    )
+}

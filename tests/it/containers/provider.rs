@@ -1,0 +1,121 @@
+//! What real OpenClaw sends a provider through the proxy, and what it does with its failures.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    project::{Project, read_json},
+    provider::{KEY, Provider, Reply, Request},
+};
+
+/// Calls a tool that 2026.9.6 hides, and overflows the context once after that.
+fn provider() -> Provider {
+    let overflowed = AtomicBool::new(false);
+    Provider::start(move |request| {
+        if request.tools().is_empty() {
+            Reply::text("A summary.")
+        } else if request.tool_results().is_empty() && !request.text().contains("A summary.") {
+            match request.tools().contains(&"agents_list") {
+                true => Reply::tool("agents_list", json!({})),
+                false => Reply::tool("tool_call", json!({"id": "agents_list", "args": {}})),
+            }
+        } else if !overflowed.swap(true, Ordering::Relaxed) {
+            Reply::status(
+                400,
+                "This endpoint's maximum context length is 200000 tokens",
+            )
+        } else {
+            Reply::text("Done.")
+        }
+    })
+}
+
+/// Runs one trial, checks its trace, and returns its first request.
+fn first_request(version: &str, endpoint: &str, model: &str) -> Request {
+    let provider = provider();
+    let mut project = Project::new(&provider);
+    project.use_engine();
+    let (url, key) = (provider.url(), "key_variable: OPENROUTER_API_KEY");
+    project.write(
+        "configs/endpoints.yaml",
+        format!("schema_version: 1\nendpoints:\n  anthropic: {{api: anthropic, url: '{url}', {key}}}\n  openai: {{url: '{url}', {key}}}"),
+    );
+    let params = "{reasoning: true, cacheRetention: long}";
+    project.suite(&format!("[{{model_id: m, requested_model: {model}, endpoint: {endpoint}, primary_params: {params}}}]"));
+    project.write(
+        "configs/agents/a/agent.yaml",
+        "schema_version: 1\nagent_id: a\ntitle: A\nopenclaw: {agents_defaults: {thinkingDefault: medium}}\n",
+    );
+    project.write("configs/agents/a/workspace/AGENTS.md", "Be brief.\n");
+    project.profile(&format!(
+        "openclaw: {{agent_id: a, image: 'localhost/openclaw:{version}', timeout_seconds: 120, network: none}}"
+    ));
+    project.case(
+        "a",
+        "runner: {type: openclaw}\ninput: {messages: [{role: user, content: List the agents.}]}",
+    );
+    project.campaign("run").exits(0);
+
+    let run = read_json(&project.find("outputs/runs", "run_1.json")[0]);
+    assert_eq!(run["status"], "success", "{}", run["error"]);
+    let trace = run["trace"].as_array().unwrap();
+    let of = |kind: &str, field: &str| -> Value {
+        trace
+            .iter()
+            .filter(|event| event["event_type"] == kind)
+            .map(|event| event[field].clone())
+            .collect()
+    };
+    assert_eq!(of("tool_call", "tool_name"), json!(["agents_list"]));
+    assert_eq!(of("tool_result", "status"), json!(["success"]));
+    assert_eq!(of("message", "role"), json!(["user", "assistant"]));
+    assert_eq!(of("final_output", "content"), json!(["Done."]));
+    assert!(!run.to_string().contains(KEY));
+    provider.requests().remove(0)
+}
+
+const VERSIONS: [&str; 2] = ["2026.4.15", "2026.9.6"];
+
+#[test]
+#[ignore = "slow: scripts/test --all"]
+fn openrouter_gets_cache_markers_reasoning_and_usage() {
+    for version in VERSIONS {
+        let body = first_request(version, "openrouter", "anthropic/claude-sonnet-4.5").body;
+        assert_eq!(
+            body["messages"][0]["content"][0]["cache_control"]["type"],
+            "ephemeral"
+        );
+        assert_eq!(body["reasoning"]["effort"], "medium");
+        assert_eq!(body["stream_options"]["include_usage"], true);
+    }
+}
+
+#[test]
+#[ignore = "slow: scripts/test --all"]
+fn anthropic_gets_the_long_cache_thinking_and_betas() {
+    for version in VERSIONS {
+        let Request { body, headers, .. } =
+            first_request(version, "anthropic", "claude-sonnet-4-5");
+        assert_eq!(body["system"][0]["cache_control"]["ttl"], "1h");
+        assert_eq!(body["thinking"]["type"], "enabled");
+        assert!(
+            headers["anthropic-beta"]
+                .to_str()
+                .unwrap()
+                .contains("interleaved-thinking")
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow: scripts/test --all"]
+fn openai_gets_its_reasoning_effort() {
+    for version in VERSIONS {
+        let body = first_request(version, "openai", "o4-mini").body;
+        assert_eq!(
+            json!([body["reasoning_effort"], body["messages"][0]["role"]]),
+            json!(["medium", "developer"])
+        );
+    }
+}
