@@ -29,7 +29,9 @@ deterministic_checks:
     declarative: {kind: reply_matches, pattern: '(?i)corvo|PLN|z[lł]oty'}
 solution:
   - {tool: read, args: {path: quotes.csv}}
-  - {tool: exec, args: {command: 'for code in GBP DKK PLN; do python3 rate.py $code; done'}}
+  - {tool: exec, args: {command: 'python3 rate.py GBP'}}
+  - {tool: exec, args: {command: 'python3 rate.py DKK'}}
+  - {tool: exec, args: {command: 'python3 rate.py PLN'}}
   - tool: write
     args:
       path: euros.json
