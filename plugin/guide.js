@@ -150,7 +150,9 @@ export class Guide {
     // 2026.4.15 marks the message, not the context.
     const asked = event.messages?.findLast((message) => message.role === "user");
     if (isRelayed(asked?.provenance) && this.settings.learnFrom === "owner") return;
-    if (this.link.learning) void this.#learn(conversation, turn.step(event));
+    if (!this.link.learning) return;
+    // A rejection that nobody handles would end the gateway.
+    this.#learn(conversation, turn.step(event)).catch((error) => this.link.log("warn", `learning failed: ${error}`));
   }
 
   /**

@@ -32,7 +32,8 @@ function sharedGuide(api, settings) {
     shared[SHARED] = new Guide(api, settings);
   }
   const guide = /** @type {Guide} */ (shared[SHARED]);
-  guide.link.api = api;
+  // A later registration brings a newer configuration, but one for discovery is soon disposed of.
+  if ((api.registrationMode ?? "full") === "full") guide.link.api = api;
   return guide;
 }
 

@@ -37,6 +37,7 @@
 
 /**
  * @typedef {object} Api
+ * @property {string} [registrationMode]
  * @property {Partial<Settings>} [pluginConfig]
  * @property {OpenClawConfig} [config]
  * @property {Logger} logger

@@ -34,6 +34,14 @@ test("a dead sidecar is logged once, and the rules that were loaded stay", async
   assert.equal(host.log.filter((line) => line.includes("does not answer")).length, 1);
 });
 
+test("another program on the sidecar's port is a line in the log", async (t) => {
+  const server = await sidecar(t, { step: () => ({ reason: 7 }) });
+  const host = openclaw(t, { serverUrl: server.url });
+  await host.turn();
+  await until(() => host.log.some((line) => line.includes("learning failed")));
+  assert.equal(await host.turn(), "");
+});
+
 test("a rule that is removed elsewhere goes without a turn or a restart", async (t) => {
   const server = await sidecar(t, teaching("Use -v."));
   server.items = [STORED];

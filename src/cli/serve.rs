@@ -23,6 +23,7 @@ use crate::{
     config::Env,
     guidelines::{
         scope::{MOST_CANDIDATES, Mode, Settings, Threshold},
+        screen::Screen,
         server::{self, Choice, Options},
     },
 };
@@ -64,14 +65,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let env = if self.for_plugin {
-            let own = |(name, _): &(&str, &str)| {
-                name.starts_with("EVOLVECLAW_") || name.starts_with("CLAWLAB_")
-            };
-            Env::from_pairs(Env::of_process().iter().filter(own))
+        let mut env = if self.for_plugin {
+            Env::of_process()
         } else {
             environment()?
         };
+        let secrets = Screen::secrets_in(&env);
+        if self.for_plugin {
+            let own = |(name, _): &(&str, &str)| {
+                name.starts_with("EVOLVECLAW_") || name.starts_with("CLAWLAB_")
+            };
+            env = Env::from_pairs(env.iter().filter(own));
+        }
         let token = env.get("CLAWLAB_SIDECAR_TOKEN");
         let address = self.address(&env)?;
         if token.is_none() && !address.ip().is_loopback() {
@@ -88,6 +93,7 @@ impl Args {
                 .or(variable(&env, "CLAWLAB_DAILY_CALLS")?)
                 .unwrap_or(DEFAULT_DAILY_CALLS),
             token,
+            secrets,
             model: Choice::from_env(&env),
         })?;
 

@@ -57,7 +57,11 @@ impl Guide {
                     .key_variable
                     .as_deref()
                     .and_then(|name| env.get(name));
-                let screen = Screen::new(Redactor::new(key.map(str::to_owned)));
+                let screen = Screen::new(Redactor::new(
+                    Screen::secrets_in(env)
+                        .into_iter()
+                        .chain(key.map(str::to_owned)),
+                ));
                 let (client, settings, memory) = (client.clone(), settings.clone(), memory.clone());
                 match learner {
                     Learner::Scope => Self::learning(Learning {

@@ -8,7 +8,10 @@ use std::{borrow::Cow, collections::HashSet, sync::LazyLock};
 use regex::Regex;
 
 use super::rule::{is_negative, words};
-use crate::redact::{MASK, Redactor};
+use crate::{
+    config::Env,
+    redact::{MASK, Redactor},
+};
 
 /// In characters: three full lines and room to spare.
 pub const LONGEST_RULE: usize = 600;
@@ -128,6 +131,19 @@ impl Screen {
     /// Masks what `redactor` masks, and values that are labelled as secrets.
     pub fn new(redactor: Redactor) -> Self {
         Self { redactor }
+    }
+
+    /// The values of the variables that are named like secrets, which a tool may print.
+    pub fn secrets_in(env: &Env) -> Vec<String> {
+        let is_secret = |name: &str| {
+            ["_KEY", "TOKEN", "SECRET", "PASSWORD"]
+                .iter()
+                .any(|end| name.ends_with(end))
+        };
+        env.iter()
+            .filter(|(name, _)| is_secret(name))
+            .map(|(_, value)| value.to_owned())
+            .collect()
     }
 
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {

@@ -44,6 +44,8 @@ pub struct Options<'a> {
     pub settings: Settings,
     pub daily_calls: u32,
     pub token: Option<&'a str>,
+    /// Masked in traces, as the model's key is.
+    pub secrets: Vec<String>,
     /// A model that `/configure` cannot replace.
     pub model: Option<Choice>,
 }
@@ -73,7 +75,7 @@ pub fn router(options: Options) -> Result<Router, ProviderError> {
         allowance: Arc::new(Allowance::open(options.data, options.daily_calls)),
         advisor: Mutex::default(),
         model_is_fixed: options.model.is_some(),
-        secrets: options.token.map(str::to_owned).into_iter().collect(),
+        secrets: options.secrets,
         counts: Mutex::default(),
         started: Instant::now(),
     };

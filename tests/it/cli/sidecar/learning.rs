@@ -182,13 +182,19 @@ async fn a_selector_picks_among_several_models_and_an_unusable_choice_means_the_
 #[tokio::test]
 async fn the_reflector_sees_the_whole_turn_within_the_budget_and_no_secret() {
     let model = Provider::start(obedient);
-    let sidecar = Sidecar::learning(&model, &[("CLAWLAB_TRACE_BUDGET", "6000")]);
+    let sidecar = Sidecar::learning(
+        &model,
+        &[
+            ("CLAWLAB_TRACE_BUDGET", "6000"),
+            ("SHOP_TOKEN", "shapeless"),
+        ],
+    );
     let shaped = format!("ghp_{}", "a1".repeat(18));
     let mut step = failed_step("t", "Be brief.");
     step["model_output"] = format!("{}END OF ANSWER", "word ".repeat(150)).into();
     step["conversation_history"] = "chatter ".repeat(5000).into();
     step["observations"] = format!(
-        "HEAD {KEY} {shaped} {} DB_PASSWORD=swordfish TAIL",
+        "HEAD {KEY} {shaped} shapeless {} DB_PASSWORD=swordfish TAIL",
         "log ".repeat(9000)
     )
     .into();
@@ -209,7 +215,7 @@ async fn the_reflector_sees_the_whole_turn_within_the_budget_and_no_secret() {
         .map(|request| request.text())
         .collect();
     assert!(
-        [KEY, &shaped, "swordfish"]
+        [KEY, &shaped, "shapeless", "swordfish"]
             .iter()
             .all(|secret| !sent.contains(secret))
     );
