@@ -1,5 +1,7 @@
 //! Arms that learn, from the run profile to the result.
 
+use serde_json::json;
+
 use crate::support::{
     project::Project,
     provider::{Provider, Reply},
@@ -12,6 +14,45 @@ fn counting() -> Provider {
         Some(_) => obedient(request),
         None => Reply::text(format!("rules {}", request.text().matches("\n- ").count())),
     })
+}
+
+#[test]
+fn each_pass_learns_from_the_given_memory_which_stays_as_it_is() {
+    let provider = counting();
+    let project = Project::probes(&provider, &[]);
+    for id in ["a", "b", "c"] {
+        project.probe(id, &format!("teach <<Lesson{id}.>>"), "rules [23]");
+    }
+    project.write("configs/run_profiles/start.md", "- Given.");
+    project.profile(
+        "execution_policy: {run_repetitions: 2, max_concurrency: 4}\narms:\n- arm_id: online\n  guidelines: \
+         {learn: scope, memory: start.md, quality_frequency: 1, model: {model_id: l, requested_model: mock/learner}}",
+    );
+    let run = project.campaign("run-eval").exits(0);
+
+    let requests = provider.requests();
+    let (learner, agent): (Vec<_>, Vec<_>) = requests
+        .iter()
+        .partition(|request| request.model() == "mock/learner");
+    let mut given: Vec<_> = agent
+        .iter()
+        .map(|request| request.text().matches("\n- ").count())
+        .collect();
+    given.sort_unstable();
+    assert_eq!((given, learner.len()), (vec![1, 1, 2, 2, 3, 3], 12));
+    let costs = run.column("usage");
+    let cost: f64 = costs
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|usage| usage["cost_usd"].as_f64().unwrap())
+        .sum();
+    assert_eq!(json!((cost * 1e3).round()), json!(18.0), "{}", run.stdout);
+    assert_eq!(
+        std::fs::read(project.path("configs/run_profiles/start.md")).unwrap(),
+        b"- Given."
+    );
+    assert!(project.find(".", "global_rules.json").is_empty());
 }
 
 #[test]
