@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{chosen, count};
 use crate::{
     cli::{Failure, Result, note, print},
-    files::write_atomic,
+    files::{is_device, write_atomic, write_output},
     guidelines::{
         file::{agents_block, to_markdown, with_agents_block},
         memory::State,
@@ -104,6 +104,9 @@ pub fn export(state: &State, agent: Option<&str>, options: Export) -> Result<()>
             file.display()
         ))
     };
+    if is_device(file) {
+        return write_output(file, text).map_err(cannot);
+    }
     if format == Format::Agents && file.exists() {
         let unpaired = || {
             Failure::usage(format!(

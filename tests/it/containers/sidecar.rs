@@ -80,10 +80,7 @@ fn a_warm_arm_learns(version: &str) {
         ))
     });
     let mut project = Project::new(&provider);
-    match std::env::var("DOCKER_HOST") {
-        Ok(host) => project.set("DOCKER_HOST", &host),
-        Err(_) => project.unset("DOCKER_HOST"),
-    }
+    project.use_engine();
     project.suite("[{model_id: m, requested_model: mock/model}]");
     project.profile(&format!(
         "openclaw: {{agent_id: basic_agent, image: 'localhost/openclaw:{version}', timeout_seconds: 300, network: none}}\n\
