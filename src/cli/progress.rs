@@ -2,8 +2,8 @@
 
 use std::{
     io::{self, IsTerminal},
-    sync::Arc,
-    time::Duration,
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
 };
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -32,6 +32,7 @@ pub async fn watch<F: Future>(work: impl FnOnce(Observer) -> F) -> F::Output {
     let progress = Progress {
         bar: ProgressBar::hidden(),
         on_terminal: io::stderr().is_terminal(),
+        first_finished: OnceLock::new(),
     };
     let bar = progress.bar.clone();
     let done = work(Arc::new(move |event| progress.show(event))).await;
@@ -40,9 +41,10 @@ pub async fn watch<F: Future>(work: impl FnOnce(Observer) -> F) -> F::Output {
 }
 
 struct Progress {
-    /// Hidden, it still counts and keeps the time.
+    /// Hidden, it still counts.
     bar: ProgressBar,
     on_terminal: bool,
+    first_finished: OnceLock<Instant>,
 }
 
 impl Progress {
@@ -73,8 +75,11 @@ impl Progress {
                 self.bar.inc(1);
                 let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
                 let mut totals = format!("spent {}", cost(spent.cost_usd));
-                if done < total {
-                    totals += &format!(", about {} left", HumanDuration(self.bar.eta()));
+                // The first trial waited for a boot, which says nothing about the rest.
+                let since_first = self.first_finished.get_or_init(Instant::now).elapsed();
+                let left = since_first.mul_f64((total - done) as f64 / (done - 1).max(1) as f64);
+                if left >= Duration::from_secs(1) {
+                    totals += &format!(", about {} left", HumanDuration(left));
                 }
                 let (word, text) = describe(trial);
                 if !self.on_terminal {
