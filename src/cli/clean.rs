@@ -1,11 +1,12 @@
 //! `clawlab clean`: prunes the history, and removes the containers that killed commands left.
 
-use std::path;
+use std::path::{self, Path};
 
 use indicatif::HumanBytes;
 
 use super::{Exit, Failure, Result, block_on, print};
 use crate::{
+    campaign::REPLAY_OUTPUTS,
     engine::{self, EngineError},
     report::format::count,
     store::{Pruned, Store},
@@ -27,7 +28,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result {
         if !self.containers {
-            self.prune()?;
+            self.prune("outputs")?;
+            if Path::new(REPLAY_OUTPUTS).join("history").exists() {
+                self.prune(REPLAY_OUTPUTS)?;
+            }
         }
         if !self.history && !self.dry_run {
             match block_on(async { Ok(remove_leftovers().await) })? {
@@ -44,8 +48,8 @@ impl Args {
         Ok(Exit::Success)
     }
 
-    fn prune(&self) -> Result<()> {
-        let store = Store::new(path::absolute("outputs")?);
+    fn prune(&self, outputs: &str) -> Result<()> {
+        let store = Store::new(path::absolute(outputs)?);
         let pruned = match self.dry_run || !store.outputs().exists() {
             true => store.prune(false),
             false => store.lock().and_then(|_lock| store.prune(true)),
@@ -57,7 +61,7 @@ impl Args {
             kept,
         } = pruned.map_err(Failure::incomplete)?;
         print(format_args!(
-            "{} {} and {} ({}).",
+            "{} {} and {} from {outputs} ({}).",
             if self.dry_run {
                 "Would remove"
             } else {

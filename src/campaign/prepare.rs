@@ -1,0 +1,149 @@
+//! All that comes before the first trial: the images' ids, the plan, the keys that it needs, and
+//! bringing reused results to their place.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use rayon::prelude::*;
+
+use super::{Campaign, CampaignError, image_reference};
+use crate::{
+    engine::Image,
+    grade, model,
+    plan::{self, Plan, Purpose, needs_container},
+    store::StoreError,
+};
+
+/// How long an engine may take to name an image's id before the remembered one is used.
+const ENGINE_PATIENCE: Duration = Duration::from_secs(10);
+
+impl Campaign {
+    /// Plans, and makes sure of every key and image that the plan needs.
+    pub(super) async fn prepare(&mut self) -> Result<Plan, CampaignError> {
+        self.find_images().await?;
+        let mut plan = self.plan_run()?;
+        self.require_keys(&plan)?;
+        let mut pulled = false;
+        for reference in self.needed_images(&plan) {
+            let image = self.engine.get().await?.image(&reference).await?;
+            pulled |= self.set_image(&image);
+        }
+        if pulled {
+            plan = self.plan_run()?;
+            self.require_keys(&plan)?;
+        }
+        let known = self.design.arms.iter().filter_map(|arm| arm.image.clone());
+        let mut images = self.store.images()?;
+        images.extend(
+            known
+                .filter(|it| !it.id.is_empty())
+                .map(|it| (it.reference, it.id)),
+        );
+        self.store.remember_images(&images)?;
+        Ok(plan)
+    }
+
+    pub(super) fn plan_run(&self) -> Result<Plan, StoreError> {
+        self.plan(if self.options.rerun || self.options.recording.is_some() {
+            Purpose::Rerun
+        } else {
+            Purpose::Run
+        })
+    }
+
+    pub(super) fn plan(&self, purpose: Purpose) -> Result<Plan, StoreError> {
+        let grader = &self.grader;
+        let fingerprint = |case, run_id: &str| grader.fingerprint(case, run_id);
+        let grades = self
+            .grades()
+            .then_some(&fingerprint as plan::GradeFingerprint);
+        plan::plan(self.design.clone(), &self.store, purpose, grades)
+    }
+
+    /// Gives each image the id that it last had.
+    pub(super) fn recall_images(&mut self) -> Result<(), StoreError> {
+        for (reference, id) in self.store.images()? {
+            self.set_image(&Image { reference, id });
+        }
+        Ok(())
+    }
+
+    /// Gives each image the id that the engine has for it or, failing that, the one it last had.
+    pub(super) async fn find_images(&mut self) -> Result<(), StoreError> {
+        self.recall_images()?;
+        let images = self.design.arms.iter().filter_map(|arm| arm.image.clone());
+        for reference in images.map(|image| image.reference).collect::<BTreeSet<_>>() {
+            let find = async { self.engine.get().await?.find_image(&reference).await };
+            // An engine that fails or hangs is an error only if a trial must run.
+            if let Ok(Ok(Some(image))) = tokio::time::timeout(ENGINE_PATIENCE, find).await {
+                self.set_image(&image);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the id is news.
+    fn set_image(&mut self, image: &Image) -> bool {
+        let images = self
+            .design
+            .arms
+            .iter_mut()
+            .filter_map(|arm| arm.image.as_mut());
+        let outdated = images.filter(|old| old.reference == image.reference && old.id != image.id);
+        outdated.map(|old| old.id.clone_from(&image.id)).count() > 0
+    }
+
+    fn require_keys(&self, plan: &Plan) -> Result<(), model::Fault> {
+        if self.tapes.replay() {
+            return Ok(());
+        }
+        let due = plan.trials.iter().filter(|trial| trial.due.is_some());
+        for key in due.map(|trial| trial.key) {
+            self.client.require(plan.design.model(key))?;
+            plan.design
+                .arm(key)
+                .learner_model()
+                .map_or(Ok(()), |it| self.client.require(it))?;
+        }
+        if self.grades() && plan.trials.iter().any(|trial| trial.needs_grade()) {
+            let profile = plan.design.selection.evaluation_profile.iter();
+            for run in profile.flat_map(|profile| &profile.judge_runs) {
+                self.client.require(&run.judge)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn needed_images(&self, plan: &Plan) -> BTreeSet<String> {
+        let needy = plan.trials.iter().filter(|trial| {
+            let case = plan.design.case(trial.key);
+            (trial.due.is_some() && needs_container(case))
+                || (self.grades() && trial.needs_grade() && grade::needs_container(case))
+        });
+        let references: BTreeSet<_> = needy
+            .map(|trial| image_reference(&plan.design, trial.key))
+            .collect();
+        references.into_iter().map(str::to_owned).collect()
+    }
+
+    /// Brings each result that is reused from the history or another folder to its own place.
+    pub(super) fn restore(&self, plan: &mut Plan) -> Result<(), StoreError> {
+        let (store, design) = (&self.store, &plan.design);
+        plan.trials
+            .par_iter_mut()
+            .filter(|trial| trial.due.is_none())
+            .try_for_each(|trial| {
+                let address = design.address(trial.key);
+                let home = store.run_slot(address);
+                if let Some(run) = trial.run.as_mut().filter(|run| run.slot != home) {
+                    store.restore_run(&run.slot, &home, &mut run.index)?;
+                    run.slot = home;
+                }
+                let home = store.grade_slot(address, &design.evaluation);
+                if let Some(grade) = trial.grade.as_mut().filter(|grade| grade.slot != home) {
+                    store.restore(&grade.slot, &home)?;
+                    grade.slot = home;
+                }
+                Ok(())
+            })
+    }
+}
