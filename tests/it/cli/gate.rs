@@ -108,3 +108,33 @@ fn a_provider_s_fault_neither_fails_the_gate_nor_becomes_a_baseline() {
     assert_eq!(run.json()["gate"]["status"], "incomplete");
     assert!(!project.path("base.json").exists());
 }
+
+#[test]
+fn a_replay_fails_on_one_case_without_a_call_and_a_stale_one_says_so() {
+    let provider = Provider::saying("ok");
+    let project = Project::probes(&provider, &["a", "b"]);
+    project
+        .campaign("run-eval --record tape --save-baseline base.json")
+        .exits(0);
+    let replay = || project.campaign("run-eval --replay tape --baseline base.json");
+    replay().exits(0);
+
+    project.probe("b", "case b", "fine");
+    let gate = replay().exits(1).json()["gate"].take();
+    assert_eq!(
+        (
+            &gate["regressions"][0]["case_id"],
+            gate["regressions"].get(1)
+        ),
+        (&json!("b"), None)
+    );
+    assert_eq!(gate["changed"], json!(["b"]));
+
+    // The example workflow goes live on this code.
+    project.probe("a", "another task", "ok");
+    assert_eq!(
+        replay().exits(3).json()["faults"][0]["code"],
+        "stale_recording"
+    );
+    assert_eq!(provider.count(), 2);
+}

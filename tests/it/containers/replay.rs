@@ -48,7 +48,7 @@ deterministic_checks: [{{check_id: out, declarative: {{kind: file_contains, path
         ));
     }
     let run = project
-        .campaign("run-eval --evaluation-profile e --record tape")
+        .campaign("run-eval --evaluation-profile e --record tape --save-baseline base.json")
         .exits(0);
     assert_eq!(run.column("score"), json!([0.9, 0.9]));
     project.unset("OPENROUTER_API_KEY");
@@ -68,12 +68,14 @@ fn a_broken_script_fails_only_its_case_and_a_changed_prompt_is_stale() {
     assert_eq!(run.column("score"), json!([0.9, 0.9]));
 
     project.write(&format!("{WORKSPACE}/greet.sh"), "echo goodbye\n");
+    let run = project
+        .campaign("run-eval --replay tape --baseline base.json")
+        .exits(1);
+    assert_eq!(run.column("score"), json!([1.0, 0.0]));
+    let regressions = run.json()["gate"]["regressions"].take();
     assert_eq!(
-        project
-            .campaign("run-eval --replay tape")
-            .exits(0)
-            .column("score"),
-        json!([1.0, 0.0])
+        (&regressions[0]["case_id"], regressions.get(1)),
+        (&json!("uses"), None)
     );
 
     project.write(&format!("{WORKSPACE}/AGENTS.md"), "Be thorough.\n");
