@@ -17,6 +17,8 @@ use crate::{
     model::{ChatReply, Fault, lock, proxy::Origin, scripted::through_catalog, wire::Prompt},
 };
 
+const SUB_AGENT_REPORT: &str = "[Internal task completion event]";
+
 /// One trial's file, as it is being written or played.
 #[derive(Clone, Debug)]
 pub struct Tape(Arc<Inner>);
@@ -131,7 +133,13 @@ impl Tape {
             |said: &&Said| said.by == origin && (origin != Origin::Agent || said.turn == turn);
         let played = take.replies.iter().filter(alike).count();
         let Some(said) = recorded.replies.iter().filter(alike).nth(played) else {
-            if origin != Origin::Agent {
+            // A sub-agent's report may come after its trial has ended in one run, and before in another.
+            let reported = prompt
+                .texts(Role::User)
+                .rev()
+                .take(2)
+                .any(|text| text.contains(SUB_AGENT_REPORT));
+            if origin != Origin::Agent || reported {
                 return Some(Ok(ChatReply::silence()));
             }
             *ran_out = true;

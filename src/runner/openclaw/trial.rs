@@ -102,7 +102,7 @@ pub async fn play(
         .min_by_key(|error| error.blame == Blame::Agent);
 
     evidence.trace = transcript.events.into_iter().chain(events).collect();
-    let place = |event: &Event| !matches!(event.kind, EventKind::Runner { .. });
+    let place = |event: &Event| !matches!(&event.kind, EventKind::Runner { name, .. } if name == "new_conversation");
     evidence
         .trace
         .sort_by_key(|event| (event.turn(), place(event)));

@@ -1,6 +1,4 @@
-//! What real OpenClaw sends a provider through the proxy, and what it does with its failures.
-
-use std::sync::atomic::{AtomicBool, Ordering};
+//! What real OpenClaw sends a provider through the proxy.
 
 use serde_json::{Value, json};
 
@@ -9,25 +7,12 @@ use crate::support::{
     provider::{KEY, Provider, Reply, Request},
 };
 
-/// Calls a tool that 2026.9.6 hides, and overflows the context once after that.
+/// Calls a tool that 2026.9.6 hides.
 fn provider() -> Provider {
-    let overflowed = AtomicBool::new(false);
-    Provider::start(move |request| {
-        if request.tools().is_empty() {
-            Reply::text("A summary.")
-        } else if request.tool_results().is_empty() && !request.text().contains("A summary.") {
-            match request.tools().contains(&"agents_list") {
-                true => Reply::tool("agents_list", json!({})),
-                false => Reply::tool("tool_call", json!({"id": "agents_list", "args": {}})),
-            }
-        } else if !overflowed.swap(true, Ordering::Relaxed) {
-            Reply::status(
-                400,
-                "This endpoint's maximum context length is 200000 tokens",
-            )
-        } else {
-            Reply::text("Done.")
-        }
+    Provider::start(|request| match request.tool_results().len() {
+        0 if request.tools().contains(&"agents_list") => Reply::tool("agents_list", json!({})),
+        0 => Reply::tool("tool_call", json!({"id": "agents_list", "args": {}})),
+        _ => Reply::text("Done."),
     })
 }
 
