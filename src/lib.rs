@@ -11,6 +11,7 @@ pub mod config;
 pub mod digest;
 pub mod engine;
 pub mod evidence;
+pub mod evolve;
 pub mod files;
 pub mod grade;
 pub mod guidelines;

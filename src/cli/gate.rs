@@ -74,7 +74,18 @@ impl GateArgs {
         rerun: Option<Rerun>,
         output: &OutputArgs,
     ) -> Result {
-        let mut summary = Summary::new(outcome);
+        self.finish_summary(demands, Summary::new(outcome), rerun, output)
+    }
+
+    /// As [`Self::finish`], for a command that adds to the summary.
+    pub fn finish_summary(
+        &self,
+        demands: &Demands,
+        mut summary: Summary,
+        rerun: Option<Rerun>,
+        output: &OutputArgs,
+    ) -> Result {
+        let outcome = summary.outcome;
         let mut gate = Gate::new(&summary, demands);
         let mut confirmation = Ok(Exit::Success);
         if let (Some(gate), Some(rerun)) = (

@@ -1,5 +1,6 @@
 //! The command line. Each command is one file with its `Args` and their `run`; this one lists them.
 
+mod ab;
 mod agent;
 mod audit;
 pub mod campaign;
@@ -7,6 +8,7 @@ mod clean;
 mod compare;
 mod completions;
 mod doctor;
+mod evolve;
 mod exit;
 mod export;
 mod gate;
@@ -56,6 +58,10 @@ enum Command {
     RunEval(run::Args),
     /// Run the trials that are not stored yet, without grading them
     Run(run::Args),
+    /// Learn guidelines, and test on held-out cases whether they beat the static prompt
+    Ab(ab::Args),
+    /// Learn a guideline file from graded trials and your feedback
+    Evolve(evolve::Args),
     /// Print the stored results
     Report(report::Args),
     /// Print one stored trial: its grade, conversation and changes
@@ -93,6 +99,8 @@ impl Command {
         match self {
             Self::RunEval(args) => args.run_and_grade(),
             Self::Run(args) => args.run(),
+            Self::Ab(args) => args.run(),
+            Self::Evolve(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Show(args) => args.run(),
             Self::Audit(args) => args.run(),

@@ -93,6 +93,10 @@ impl Advisor {
             retries: Some(RETRIES),
             ..ChatRequest::default()
         };
+        self.send(request).await
+    }
+
+    pub async fn send<T: DeserializeOwned>(&self, request: ChatRequest) -> Result<T, AskError> {
         let reply = match &self.allowance {
             None => self.client.chat(&self.model, request, &self.meter).await,
             Some(allowance) => {

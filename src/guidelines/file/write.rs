@@ -2,7 +2,7 @@
 
 use crate::guidelines::{
     block::{bullet, by_domain},
-    rule::{Domains, Rule},
+    rule::Domains,
 };
 
 const BEGIN: &str = "<!-- clawlab guidelines: begin -->";
@@ -24,7 +24,7 @@ pub fn to_markdown(domains: &Domains) -> String {
         );
         format!(
             "{}\n  <!-- {} -->",
-            item(rule),
+            item(&rule.text),
             note.replace(['>', '\n'], " ")
         )
     })
@@ -32,7 +32,10 @@ pub fn to_markdown(domains: &Domains) -> String {
 
 /// The rules between two marks, by which [`with_agents_block`] finds them again.
 pub fn agents_block(domains: &Domains) -> String {
-    format!("{BEGIN}\n{}{END}\n", by_domain(domains, item))
+    format!(
+        "{BEGIN}\n{}{END}\n",
+        by_domain(domains, |rule| item(&rule.text))
+    )
 }
 
 /// `document` with `block` in place of the one that it has, or else at its end. `None` if it has
@@ -65,7 +68,7 @@ pub fn with_agents_block(document: &str, block: &str) -> Option<String> {
     }
 }
 
-/// A rule's own text must not open a comment or forge a mark.
-fn item(rule: &Rule) -> String {
-    bullet(&rule.text.replace("<!--", r"<\!--"))
+/// A rule as a file's list item. Its text must not open a comment or forge a mark.
+pub fn item(text: &str) -> String {
+    bullet(&text.replace("<!--", r"<\!--"))
 }

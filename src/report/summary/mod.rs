@@ -65,6 +65,9 @@ pub struct Summary<'a> {
     pub comparisons: Vec<Comparison>,
     /// Set by the command, if the user asked for one.
     pub gate: Option<Gate>,
+    /// Set by `ab`: what each learner arrived at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ab: Option<serde_json::Value>,
     /// One for each model and arm.
     pub model_summaries: Vec<ModelSummary<'a>>,
     /// One for each model, case and arm.
@@ -135,6 +138,7 @@ impl<'a> Summary<'a> {
             replayed: outcome.replayed,
             runtimes: outcome.pool.as_ref(),
             gate: None,
+            ab: None,
             complete: outcome.is_complete(),
             stopped: match &outcome.ending {
                 Ending::Finished => None,

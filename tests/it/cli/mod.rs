@@ -1,5 +1,6 @@
 //! The real binary, without an engine.
 
+mod ab;
 mod agent;
 mod audit;
 mod campaign;

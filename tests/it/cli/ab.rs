@@ -1,0 +1,229 @@
+//! `evolve` and `ab`, on probes whose agent and learner are the mock provider.
+
+use std::{fs, time::Duration};
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    project::{Project, wait_until},
+    provider::{Provider, Reply, Request},
+};
+
+const LEARNER: &str = "mock/learner";
+const AB: &str = "ab --learner-model mock/learner";
+const EVOLVE: &str = "evolve --learner-model mock/learner --suite s --run-profile p --output json";
+const GOOD: &str = "Always end with a salute.";
+
+/// The agent salutes if told to, and is silent if told to be brief. The learner proposes `rule`.
+fn answer(request: &Request, rule: &str) -> Reply {
+    let text = request.text();
+    if request.model() == LEARNER {
+        return Reply::text(match text.contains("is_duplicate") {
+            true => json!({"is_duplicate": false, "scope": "strategic", "confidence": 0.95}),
+            false => json!({"rule": rule, "update_text": rule, "confidence": "high"}),
+        });
+    }
+    Reply::text(match () {
+        () if text.contains("Be brief") => "no",
+        () if text.contains("salute") => "done, ahoy",
+        () => "done",
+    })
+}
+
+fn write_case(project: &Project, id: &str, tag: &str, style: &str) {
+    let checks = format!(
+        "[{{check_id: task, declarative: {{kind: reply_matches, pattern: 'done|EXPECTED'}}}},
+          {{check_id: style, feedback: 'I want a proper goodbye in {tag}.', declarative: {style}}}]"
+    );
+    let input = format!("{{messages: [{{role: user, content: 'Do job {id}'}}]}}");
+    let keys = format!("runner: {{type: llm_probe}}\ninput: {input}\ntags: [{tag}]");
+    project.case(id, &format!("{keys}\ndeterministic_checks: {checks}"));
+}
+
+fn project(provider: &Provider, tests: usize) -> Project {
+    let project = Project::probes(provider, &[]);
+    for (tag, cases) in [("train", 2), ("validation", 1), ("test", tests)] {
+        for n in 0..cases {
+            let style = "{kind: reply_matches, pattern: 'ahoy|EXPECTED'}";
+            write_case(&project, &format!("{tag}_{n}"), tag, style);
+        }
+    }
+    project
+}
+
+fn proposing(rule: &'static str, tests: usize) -> (Provider, Project) {
+    let provider = Provider::start(move |request| answer(request, rule));
+    let project = project(&provider, tests);
+    (provider, project)
+}
+
+fn asked_of_learner(provider: &Provider) -> Vec<String> {
+    let requests = provider.requests();
+    let asked = requests.iter().filter(|it| it.model() == LEARNER);
+    asked.map(|it| it.body.to_string()).collect()
+}
+
+fn column(list: &Value, field: &str) -> Value {
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it[field].clone())
+        .collect()
+}
+
+#[test]
+fn learners_see_only_training_cases_and_are_judged_only_on_test_cases() {
+    let (provider, project) = proposing(GOOD, 7);
+    let command = format!("{AB} --learner scope --learner checked --control");
+    let summary = project.campaign(&command).exits(0).json();
+    let comparisons = &summary["comparisons"];
+    assert_eq!(
+        column(comparisons, "candidate"),
+        json!(["control", "scope", "checked"])
+    );
+    assert_eq!(
+        column(comparisons, "verdict"),
+        json!(["inconclusive", "better", "better"])
+    );
+    assert_eq!(summary["ab"]["between_learners"][0]["mean_difference"], 0.0);
+    let cases = column(&summary["case_results"], "case_id").to_string();
+    assert!(
+        !cases.contains("train") && !cases.contains("validation"),
+        "{cases}"
+    );
+
+    let asked = asked_of_learner(&provider).concat();
+    assert!(asked.contains("Do job train_0") && asked.contains("goodbye in train"));
+    for hidden in [
+        "job test",
+        "in test.",
+        "job validation",
+        "in validation.",
+        "EXPECTED",
+        "ahoy",
+    ] {
+        assert!(!asked.contains(hidden), "the learner saw `{hidden}`");
+    }
+    let file = summary["ab"]["evolutions"][1]["file"].as_str().unwrap();
+    let file = fs::read_to_string(file).unwrap();
+    let source = "from train_0, train_1; helpful 3, harmful 0";
+    assert!(
+        file.contains(&format!("- {GOOD}\n  <!-- {source} -->")),
+        "{file}"
+    );
+
+    let calls = provider.count();
+    let again = project.run(&format!("{command} --suite s --run-profile p --no-chart"));
+    again.exits(0).prints(GOOD).prints("Install the rules with");
+    assert_eq!(provider.count(), calls);
+}
+
+#[test]
+fn a_harmful_rule_is_rejected_and_nothing_is_tested() {
+    let (provider, project) = proposing("Be brief.", 6);
+    let evolution = &project.campaign(AB).exits(0).json()["ab"]["evolutions"][0];
+    let first = &evolution["attempts"][0];
+    assert_eq!(
+        json!([first["rule"], first["decision"], first["gain"]]),
+        json!(["Be brief.", "rejected", -0.5])
+    );
+    assert_eq!(evolution["rules"], json!([]));
+    assert!(
+        provider
+            .requests()
+            .iter()
+            .all(|it| !it.text().contains("job test"))
+    );
+}
+
+#[test]
+fn a_rule_that_quotes_its_task_is_dropped_untried() {
+    let (provider, project) = proposing("In train_0, salute.", 0);
+    let evolution = project.run(EVOLVE).exits(0).json();
+    assert_eq!(evolution["attempts"][0]["decision"], "dropped");
+    let is_tried = |it: &Request| it.model() != LEARNER && it.text().contains("salute");
+    assert!(!provider.requests().iter().any(is_tried));
+}
+
+#[test]
+fn a_rule_that_passes_validation_but_harms_more_cases_is_pruned() {
+    let (_provider, project) = proposing(GOOD, 0);
+    for n in 0..4 {
+        write_case(
+            &project,
+            &format!("plain_{n}"),
+            "train",
+            "{kind: reply_lacks, pattern: ahoy}",
+        );
+    }
+    let evolution = project.run(EVOLVE).exits(0).json();
+    let decisions = column(&evolution["attempts"], "decision");
+    assert_eq!(
+        json!([decisions[0], decisions[1]]),
+        json!(["kept", "pruned"])
+    );
+    assert_eq!(evolution["rules"], json!([]));
+}
+
+#[test]
+fn a_killed_run_goes_on_without_repeating_a_call() {
+    let provider = Provider::start(|request| {
+        let seconds = if request.index == 4 { 3600 } else { 0 };
+        answer(request, GOOD).after(Duration::from_secs(seconds))
+    });
+    let project = project(&provider, 6);
+    let mut first = project.start(AB);
+    // Three static trials, the learner's answer, and then the candidate's trial.
+    wait_until(|| provider.count() == 5);
+    first.kill().unwrap();
+    first.wait().unwrap();
+
+    let summary = project.campaign(AB).exits(0).json();
+    assert_eq!(summary["comparisons"][0]["verdict"], "better");
+    assert_eq!(asked_of_learner(&provider).len(), 1);
+    assert_eq!(provider.count(), 5 + 1 + 2 + 12);
+}
+
+#[test]
+fn the_cost_limit_covers_trials_and_learner_together() {
+    let (provider, project) = proposing(GOOD, 6);
+    project
+        .campaign(&format!("{AB} --max-cost 0.004"))
+        .exits(3)
+        .says("--max-cost");
+    assert_eq!(
+        (provider.count(), asked_of_learner(&provider).len()),
+        (4, 1)
+    );
+    project.campaign(AB).exits(0);
+    assert_eq!(provider.count(), 4 + 1 + 2 + 12);
+}
+
+#[test]
+fn a_fault_teaches_nothing() {
+    let provider = Provider::playing([Reply::status(400, "no")]);
+    project(&provider, 6)
+        .campaign(AB)
+        .exits(3)
+        .says("learning stopped");
+    assert!(asked_of_learner(&provider).is_empty());
+}
+
+#[test]
+fn a_suite_too_small_says_so_before_any_call() {
+    let (provider, project) = proposing(GOOD, 6);
+    let run = project.campaign(&format!("{AB} --control")).exits(2);
+    run.says("too small for any verdict: 7 test families are needed, and it has 6");
+    assert_eq!(provider.count(), 0);
+}
+
+#[test]
+fn the_scripted_learner_is_called_a_simulation() {
+    let provider = Provider::saying("unused");
+    let project = Project::new(&provider);
+    let run = project.run("ab --suite house_rules_chat --rounds 1 --output json --no-chart");
+    let summary = run.exits(0).says("The learner is a simulation").json();
+    assert_eq!(summary["simulation"], true);
+    assert_eq!(summary["comparisons"][0]["verdict"], "better");
+    assert_eq!(provider.count(), 0);
+}
