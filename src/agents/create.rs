@@ -108,7 +108,8 @@ pub(super) fn yaml(value: &Value) -> String {
     serde_saphyr::to_string(value).expect("JSON is always YAML")
 }
 
-fn write_folder(folder: &Path, files: &Tree) -> io::Result<()> {
+/// Writes a new folder whole or not at all.
+pub(super) fn write_folder(folder: &Path, files: &Tree) -> io::Result<()> {
     let parent = folder.parent().unwrap_or(folder);
     fs::create_dir_all(parent)?;
     // An agent's notes may be private, so other users of the machine cannot enter it.

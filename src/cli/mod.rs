@@ -4,6 +4,7 @@ mod ab;
 mod agent;
 mod audit;
 pub mod campaign;
+mod case;
 mod clean;
 mod compare;
 mod completions;
@@ -92,6 +93,8 @@ enum Command {
     Completions(completions::Args),
     /// Make an agent, capture a live one, or see what changed in one
     Agent(agent::Args),
+    /// Turn a conversation of a live OpenClaw into a draft case
+    Case(case::Args),
 }
 
 impl Command {
@@ -108,6 +111,7 @@ impl Command {
             Self::Clean(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Agent(args) => args.run(),
+            Self::Case(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Serve(args) => args.run(),
             Self::Plugin(args) => args.run(),

@@ -5,7 +5,7 @@ use std::{io, time::Duration};
 use bytes::Bytes;
 use tokio::{runtime::Handle, task::block_in_place};
 
-use super::{Captured, Options, capture, machine::Container};
+use super::{Captured, Machine, Options, capture, machine::Container};
 use crate::{
     agents::{AgentError, Result, create},
     config::{Network, Project},
@@ -28,8 +28,12 @@ pub fn from_container(
     name: &str,
     options: Options,
 ) -> Result<Captured> {
-    let run = |argv: &[&str]| wait(engine.exec(name, argv)).map_err(io::Error::other);
-    capture(project, id, &Container::new(run)?, options)
+    capture(project, id, &running(engine, name)?, options)
+}
+
+/// The files of the running container `name`.
+pub fn running(engine: &dyn Engine, name: &str) -> Result<impl Machine> {
+    Container::new(move |argv: &[&str]| wait(engine.exec(name, argv)).map_err(io::Error::other))
 }
 
 /// Captures the agent that a new user of the OpenClaw in `image` starts with.

@@ -1,6 +1,12 @@
 //! Where a live OpenClaw's files are: on this machine, or in a running container.
 
-use std::{cell::RefCell, fs, io, path::Path};
+use std::{
+    cell::RefCell,
+    cmp::Reverse,
+    fs,
+    io::{self, Read},
+    path::Path,
+};
 
 use crate::{
     agents::{AgentError, Result},
@@ -19,6 +25,12 @@ pub trait Machine {
 
     /// `None` unless a regular file is there.
     fn text(&self, path: &Path) -> Result<Option<String>>;
+
+    /// As [`Self::text`], for a file of any kind and size.
+    fn open(&self, path: &Path) -> Result<Option<Box<dyn Read>>>;
+
+    /// The names in a folder, by when they last changed. None if there is no such folder.
+    fn newest_first(&self, folder: &Path) -> Result<Vec<String>>;
 
     /// All that is in a folder that exists, with the [`BULKY`] folders empty.
     fn snapshot(&self, path: &Path) -> Result<Snapshot>;
@@ -41,6 +53,28 @@ impl Machine for Host {
             .then(|| crate::files::read_text(path))
             .transpose()
             .map_err(AgentError::read(path))
+    }
+
+    fn open(&self, path: &Path) -> Result<Option<Box<dyn Read>>> {
+        let file = path.is_file().then(|| fs::File::open(path)).transpose();
+        Ok(file
+            .map_err(AgentError::read(path))?
+            .map(|file| Box::new(file) as _))
+    }
+
+    fn newest_first(&self, folder: &Path) -> Result<Vec<String>> {
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries = entries.map_err(AgentError::read(folder))?;
+        entries.sort_by_cached_key(|entry| {
+            Reverse(entry.metadata().and_then(|facts| facts.modified()).ok())
+        });
+        Ok(entries
+            .iter()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect())
     }
 
     fn snapshot(&self, path: &Path) -> Result<Snapshot> {
@@ -66,7 +100,7 @@ impl Machine for Host {
     }
 }
 
-/// A running container, read with `env`, `sh`, `cat` and `tar`.
+/// A running container, read with `env`, `sh`, `cat`, `ls` and `tar`.
 pub struct Container<F> {
     run: F,
     env: Env,
@@ -89,6 +123,12 @@ impl<F: Fn(&[&str]) -> io::Result<Vec<u8>>> Container<F> {
         Ok(Self { run, env })
     }
 
+    fn bytes(&self, path: &Path) -> Result<Option<Vec<u8>>> {
+        let mut marked =
+            self.script(r#"if [ -f "$1" ]; then cat -- "$1" && printf +; fi"#, path)?;
+        Ok(marked.pop().map(|_| marked))
+    }
+
     /// The path is an argument of the script, never a part of it.
     fn script(&self, script: &str, path: &Path) -> Result<Vec<u8>> {
         (self.run)(&["sh", "-c", script, "sh", &path.to_string_lossy()])
@@ -108,10 +148,26 @@ impl<F: Fn(&[&str]) -> io::Result<Vec<u8>>> Machine for Container<F> {
     }
 
     fn text(&self, path: &Path) -> Result<Option<String>> {
-        let marked = self.script(r#"if [ -f "$1" ]; then printf +; cat -- "$1"; fi"#, path)?;
-        Ok(String::from_utf8_lossy(&marked)
-            .strip_prefix('+')
-            .map(|text| text.trim_start_matches('\u{feff}').to_owned()))
+        let text = |bytes: Vec<u8>| {
+            String::from_utf8_lossy(&bytes)
+                .trim_start_matches('\u{feff}')
+                .to_owned()
+        };
+        Ok(self.bytes(path)?.map(text))
+    }
+
+    fn open(&self, path: &Path) -> Result<Option<Box<dyn Read>>> {
+        Ok(self
+            .bytes(path)?
+            .map(|bytes| Box::new(io::Cursor::new(bytes)) as _))
+    }
+
+    fn newest_first(&self, folder: &Path) -> Result<Vec<String>> {
+        let listed = self.script(r#"if [ -d "$1" ]; then ls -t -- "$1/"; fi"#, folder)?;
+        Ok(String::from_utf8_lossy(&listed)
+            .lines()
+            .map(str::to_owned)
+            .collect())
     }
 
     fn snapshot(&self, path: &Path) -> Result<Snapshot> {

@@ -1,6 +1,7 @@
 //! Copies a live OpenClaw agent into a project: its memory, notes, skills, tool policies and
 //! provider, without its credentials, channels or runtime state. The live one is only read.
 
+pub mod case;
 mod container;
 mod live;
 mod machine;
@@ -13,12 +14,11 @@ use std::path::Path;
 
 use serde_json::json;
 
-pub use self::container::{by_onboarding, from_container};
-use self::{
-    live::Live,
+pub use self::{
+    container::{by_onboarding, from_container, running},
     machine::{Host, Machine},
-    secrets::Screen,
 };
+use self::{live::Live, secrets::Screen};
 use super::{Created, Result, create};
 use crate::{
     config::{DEFAULT_IMAGE, Env, Project},

@@ -56,7 +56,7 @@ static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
 static URL_PASSWORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(://[^\s/:@]*:)[^\s/@$<{][^\s/@]*@"));
 
-fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a fixed pattern")
 }
 
@@ -73,7 +73,11 @@ pub fn variable_in(value: &Value) -> Option<&str> {
     Some(found.get(1).or(found.get(2))?.as_str())
 }
 
-pub struct Screen(Redactor);
+#[derive(Default)]
+pub struct Screen {
+    known: Vec<String>,
+    redactor: Redactor,
+}
 
 impl Screen {
     /// Learns the secrets in the live agent's settings, variables and credential files.
@@ -96,6 +100,16 @@ impl Screen {
                 );
             }
         }
+        Ok(Self {
+            known,
+            ..Self::default()
+        }
+        .with_credentials_in(workspace))
+    }
+
+    /// A screen that also knows the secrets in the credential files of `workspace`.
+    pub fn with_credentials_in(&self, workspace: &Tree) -> Self {
+        let mut known = self.known.clone();
         let is_credential = credential_names();
         for (_, bytes) in workspace
             .files()
@@ -103,7 +117,10 @@ impl Screen {
         {
             collect_text(&String::from_utf8_lossy(bytes), &mut known);
         }
-        Ok(Self(Redactor::new(known)))
+        Self {
+            redactor: Redactor::new(known.clone()),
+            known,
+        }
     }
 
     /// Removes the files and folders that a copy must not have, and lists them.
@@ -178,8 +195,8 @@ impl Screen {
 
     /// A labelled value counts if it mixes letters and digits. In `prose`, so does any password;
     /// in code that would mask `password = args.password`, and break a skill.
-    fn text(&self, text: &str, prose: bool) -> String {
-        let text = self.0.text(text);
+    pub fn text(&self, text: &str, prose: bool) -> String {
+        let text = self.redactor.text(text);
         let text = URL_PASSWORD.replace_all(&text, format!("${{1}}{MASK}@"));
         let masked = LABELLED.replace_all(&text, |found: &Captures| {
             let (label, value) = (&found["label"], &found["value"]);
@@ -242,7 +259,7 @@ mod tests {
 
     #[test]
     fn a_labelled_secret_is_masked_and_ordinary_text_is_not() {
-        let screen = Screen(Redactor::default());
+        let screen = Screen::default();
         for (text, prose, expected) in [
             (
                 "- **Wi-Fi password:** correcthorse",

@@ -1,6 +1,7 @@
 //! Loads all that one command selects, and checks the files against each other.
 
 mod cases;
+mod place;
 mod survey;
 
 use std::{collections::HashMap, sync::Arc};

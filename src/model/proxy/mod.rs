@@ -22,6 +22,7 @@ use serde_json::{Value, json};
 pub use openclaw::openclaw_provider;
 pub use origin::Origin;
 pub use session::{Call, Session, Transcript, TrialOptions};
+pub(crate) use trace::unwrapped;
 
 use super::{ChatReply, Client, Fault, FaultKind, Play, lock, wire::Dialect};
 use crate::config::{Model, Script};

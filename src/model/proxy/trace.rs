@@ -141,7 +141,7 @@ fn message(role: Role, text: &str) -> EventKind {
 }
 
 /// The tool and arguments inside 2026.9.6's `tool_call`, read as leniently as it reads them.
-fn unwrapped(call: &ToolCall) -> Option<(String, Value)> {
+pub fn unwrapped(call: &ToolCall) -> Option<(String, Value)> {
     let ("tool_call", Value::Object(mut fields)) = (call.name.as_str(), call.parsed_arguments())
     else {
         return None;

@@ -4,6 +4,7 @@ mod ab;
 mod agent;
 mod audit;
 mod campaign;
+pub mod case;
 mod gate;
 mod hooks;
 mod pinchbench;

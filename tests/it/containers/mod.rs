@@ -2,6 +2,7 @@
 
 mod campaign;
 mod capture;
+mod case;
 mod faults;
 mod grading;
 mod isolation;

@@ -1,0 +1,216 @@
+//! Reads the transcripts of a live agent: JSONL files on 2026.4.15, SQLite on 2026.9.6.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use rusqlite::Connection;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::agents::{AgentError, Result, capture::Machine};
+
+/// Parts of the keys of sessions in which no person speaks.
+const UNATTENDED: [&str; 3] = [":subagent:", ":cron:", ":heartbeat"];
+/// The start of a write-ahead log, which changes whenever the log starts over.
+const LOG_HEADER_BYTES: u64 = 32;
+const COPY_ATTEMPTS: usize = 5;
+
+pub struct Session {
+    pub id: String,
+    /// Such as `agent:main:main`. OpenClaw forgets that of a file which a reset has replaced.
+    pub key: Option<String>,
+    /// `None` if it is in the database.
+    file: Option<PathBuf>,
+}
+
+pub struct Store<'a> {
+    machine: &'a dyn Machine,
+    database: Option<Database>,
+    /// The latest first.
+    pub sessions: Vec<Session>,
+}
+
+impl<'a> Store<'a> {
+    /// `folder` is `agents/<id>` in the state folder.
+    pub fn open(machine: &'a dyn Machine, folder: &Path) -> Result<Self> {
+        let database = Database::copy(machine, folder.join("agent/openclaw-agent.sqlite"))?;
+        let mut sessions = match &database {
+            Some(database) => database
+                .sessions()
+                .map_err(|error| database.unreadable(error))?,
+            None => Vec::new(),
+        };
+        // An upgrade may leave behind the files that it has imported.
+        for session in in_files(machine, &folder.join("sessions"))? {
+            if sessions.iter().all(|known| known.id != session.id) {
+                sessions.push(session);
+            }
+        }
+        sessions.retain(|session| {
+            let key = session.key.as_deref().unwrap_or_default();
+            !UNATTENDED.iter().any(|part| key.contains(part))
+        });
+        Ok(Self {
+            machine,
+            database,
+            sessions,
+        })
+    }
+
+    /// A session's entries, as they were appended.
+    pub fn entries(&self, session: &Session) -> Result<Vec<Value>> {
+        match (&session.file, &self.database) {
+            (Some(path), _) => {
+                let mut bytes = Vec::new();
+                if let Some(mut file) = self.machine.open(path)? {
+                    file.read_to_end(&mut bytes)
+                        .map_err(AgentError::read(path))?;
+                }
+                // OpenClaw too passes over a torn line, such as the one that it is writing.
+                let lines = bytes.split(|byte| *byte == b'\n');
+                Ok(lines
+                    .filter_map(|line| serde_json::from_slice(line).ok())
+                    .collect())
+            }
+            (None, Some(database)) => database
+                .entries(&session.id)
+                .map_err(|error| database.unreadable(error)),
+            (None, None) => Ok(Vec::new()),
+        }
+    }
+}
+
+/// `ID.jsonl`, and `ID.jsonl.reset.TIME` after `/new`. Not checkpoints, nor what the user deleted.
+fn in_files(machine: &dyn Machine, folder: &Path) -> Result<Vec<Session>> {
+    let index = machine
+        .text(&folder.join("sessions.json"))?
+        .unwrap_or_default();
+    let index: Value = serde_json::from_str(&index).unwrap_or_default();
+    let session = |name: String| {
+        let (id, rest) = name.split_once('.')?;
+        let mut keys = index.as_object().into_iter().flatten();
+        (rest == "jsonl" || rest.starts_with("jsonl.reset.") && !rest.ends_with(".zst")).then(
+            || Session {
+                id: id.to_owned(),
+                key: keys
+                    .find(|(_, entry)| entry["sessionId"] == id)
+                    .map(|(key, _)| key.clone()),
+                file: Some(folder.join(&name)),
+            },
+        )
+    };
+    Ok(machine
+        .newest_first(folder)?
+        .into_iter()
+        .filter_map(session)
+        .collect())
+}
+
+type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// A private copy. Even a reader of the live database would lock it and write beside it.
+struct Database {
+    connection: Connection,
+    original: PathBuf,
+    _folder: TempDir,
+}
+
+impl Database {
+    fn copy(machine: &dyn Machine, original: PathBuf) -> Result<Option<Self>> {
+        let folder = tempfile::Builder::new()
+            .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
+            .tempdir()
+            .map_err(AgentError::write(std::env::temp_dir()))?;
+        let log = original.with_extension("sqlite-wal");
+        let log_header = || -> Result<Vec<u8>> {
+            let mut header = Vec::new();
+            if let Some(file) = machine.open(&log)? {
+                file.take(LOG_HEADER_BYTES)
+                    .read_to_end(&mut header)
+                    .map_err(AgentError::read(&log))?;
+            }
+            Ok(header)
+        };
+        let fetch = |from: &Path, name: &str| -> Result<bool> {
+            let to = folder.path().join(name);
+            let mut copy = File::create(&to).map_err(AgentError::write(&to))?;
+            let Some(mut file) = machine.open(from)? else {
+                return Ok(false);
+            };
+            io::copy(&mut file, &mut copy).map_err(AgentError::read(from))?;
+            Ok(true)
+        };
+        for _ in 0..COPY_ATTEMPTS {
+            let header = log_header()?;
+            if !fetch(&original, "copy")? {
+                return Ok(None);
+            }
+            fetch(&log, "copy-wal")?;
+            // Unless the log has started over, it holds every page that changed under the copy.
+            if log_header()? == header {
+                let connection = Connection::open(folder.path().join("copy"))
+                    .map_err(|error| AgentError::read(&original)(io::Error::other(error)))?;
+                return Ok(Some(Self {
+                    connection,
+                    original,
+                    _folder: folder,
+                }));
+            }
+        }
+        Err(AgentError::capture(
+            format!("{} keeps changing", original.display()),
+            "try again when the agent is idle",
+        ))
+    }
+
+    fn unreadable(&self, error: Box<dyn std::error::Error + Send + Sync>) -> AgentError {
+        AgentError::capture(
+            format!("cannot read {}: {error}", self.original.display()),
+            "clawlab knows the database of 2026.9.6; `openclaw doctor` can tell if it is damaged",
+        )
+    }
+
+    fn sessions(&self) -> Fallible<Vec<Session>> {
+        // The database is older than its transcripts: it first held other things.
+        if !self
+            .connection
+            .table_exists(None::<&str>, "transcript_events")?
+        {
+            return Ok(Vec::new());
+        }
+        let mut query = self.connection.prepare(
+            "SELECT session_id, session_key FROM session_windows
+             ORDER BY coalesce(transcript_updated_at, updated_at) DESC",
+        )?;
+        let rows = query.query_map([], |row| {
+            Ok(Session {
+                id: row.get(0)?,
+                key: row.get(1)?,
+                file: None,
+            })
+        })?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn entries(&self, session: &str) -> Fallible<Vec<Value>> {
+        let mut query = self
+            .connection
+            .prepare("SELECT * FROM transcript_events WHERE session_id = ? ORDER BY seq")?;
+        let (mut rows, mut entries) = (query.query([session])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let text = match row.get::<_, Option<String>>("event_json")? {
+                Some(text) => text,
+                None => {
+                    let packed: Vec<u8> = row.get("event_zstd")?;
+                    io::read_to_string(ruzstd::decoding::StreamingDecoder::new(&packed[..])?)?
+                }
+            };
+            // JavaScript can write half a surrogate pair, which costs that entry and no other.
+            entries.extend(serde_json::from_str::<Value>(&text).ok());
+        }
+        Ok(entries)
+    }
+}
