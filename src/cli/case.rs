@@ -245,7 +245,7 @@ impl Capture {
 
 fn local(at: Option<Timestamp>) -> String {
     let shown = at.map(|at| {
-        at.to_zoned(TimeZone::system())
+        at.to_zoned_datetime(TimeZone::system())
             .strftime("%F %R")
             .to_string()
     });

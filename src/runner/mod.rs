@@ -7,7 +7,7 @@ pub mod sandbox;
 
 use std::{sync::Arc, time::Duration};
 
-pub use container::ContainerError;
+pub use container::{ContainerError, WORKSPACE};
 use secrecy::SecretString;
 
 use crate::{

@@ -4,7 +4,7 @@ use std::{fs, process::Command, time::Duration};
 
 use serde_json::json;
 
-use super::lab::{Lab, call, containers_of, on_both};
+use super::lab::{Lab, call, containers_of, docker, on_both};
 use crate::{
     cli::case::{drafted, sent},
     support::{
@@ -59,16 +59,24 @@ fn a_real_conversation_is_captured(version: &'static str) {
         ),
     );
     let mut command = lab.start("run-eval");
-    wait_until(|| {
-        provider
-            .requests()
-            .iter()
-            .any(|request| request.text().contains("Hold the line."))
-    });
+    // Six calls in the first turn, and one in each of the others.
+    wait_until(|| provider.count() >= 8);
 
     let container = &containers_of(command.id())[0];
-    let listed = lab.run(&format!("case conversations --container {container}"));
-    let captured = lab.run(&format!("case capture real --container {container}"));
+    // A trial keeps its settings beside the state folder, and a user in it.
+    docker(&[
+        "exec",
+        container,
+        "cp",
+        "/work/openclaw.json",
+        "/work/state",
+    ]);
+    let listed = lab.run(&format!(
+        "case conversations --container {container} --from-dir /work/state"
+    ));
+    let captured = lab.run(&format!(
+        "case capture real --container {container} --from-dir /work/state"
+    ));
     Command::new("kill")
         .args(["-INT", &command.id().to_string()])
         .status()

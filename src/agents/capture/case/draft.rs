@@ -18,7 +18,7 @@ use crate::{
     id::Id,
     redact::MASK,
     report::format::{clip, some_of},
-    runner::container::WORKSPACE,
+    runner::WORKSPACE,
     workspace::Tree,
 };
 
