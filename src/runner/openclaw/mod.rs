@@ -6,6 +6,7 @@
 mod cache;
 mod config;
 mod gateway;
+mod group;
 mod health;
 mod pool;
 mod prompt;

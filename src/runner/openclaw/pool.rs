@@ -1,7 +1,7 @@
 //! Boots runtimes ahead of need, lends them to trials in order, and takes them back.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::BTreeMap,
     sync::{Arc, Mutex},
     time::Instant,
 };
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Retirement, reset, runtime::Runtime, trial};
+use super::{Retirement, group::Group, reset, runtime::Runtime, trial};
 use crate::{
     config::Isolation,
     engine::{Capacity, Engine, EngineError},
@@ -56,24 +56,6 @@ struct Shared {
 struct State {
     groups: Vec<Group>,
     stats: PoolStats,
-}
-
-/// The runtimes of one subject.
-struct Group {
-    subject: Arc<Subject>,
-    idle: Vec<Runtime>,
-    /// Being booted or reset.
-    coming: usize,
-    busy: usize,
-    waiting: VecDeque<oneshot::Sender<Result<Runtime, RunError>>>,
-    /// Trials that are expected and have not asked for a runtime yet.
-    expected: usize,
-    /// Whether a trial has asked for a runtime.
-    begun: bool,
-    /// Whether runtimes get used up, so that a spare one is worth its boot.
-    consumes: bool,
-    /// Why no runtime of this subject can ever boot.
-    broken: Option<RunError>,
 }
 
 impl Pool {
@@ -158,59 +140,10 @@ impl State {
             .iter()
             .position(|group| Arc::ptr_eq(&group.subject, subject));
         let index = known.unwrap_or_else(|| {
-            self.groups.push(Group {
-                subject: subject.clone(),
-                idle: Vec::new(),
-                coming: 0,
-                busy: 0,
-                waiting: VecDeque::new(),
-                expected: 0,
-                begun: false,
-                consumes: subject.isolation == Isolation::Fresh,
-                broken: None,
-            });
+            self.groups.push(Group::new(subject.clone()));
             self.groups.len() - 1
         });
         &mut self.groups[index]
-    }
-}
-
-impl Group {
-    fn size(&self) -> usize {
-        self.idle.len() + self.coming + self.busy
-    }
-
-    fn is_needed(&self) -> bool {
-        self.expected > 0 || !self.waiting.is_empty()
-    }
-
-    /// Lends idle runtimes to those who wait, first come first served.
-    fn serve(&mut self) {
-        self.waiting.retain(|waiter| !waiter.is_closed());
-        if let Some(error) = &self.broken {
-            self.waiting
-                .drain(..)
-                .for_each(|waiter| drop(waiter.send(Err(error.clone()))));
-        }
-        while !self.idle.is_empty()
-            && let Some(waiter) = self.waiting.pop_front()
-        {
-            self.busy += usize::from(waiter.send(Ok(self.idle.remove(0))).is_ok());
-        }
-    }
-
-    /// How many more runtimes should be booting, for those who wait and as spares.
-    fn shortfall(&self) -> (usize, usize) {
-        let spares = if self.consumes && self.broken.is_none() {
-            self.busy.min(self.expected)
-        } else {
-            0
-        };
-        let unclaimed = (self.idle.len() + self.coming).saturating_sub(self.waiting.len());
-        (
-            self.waiting.len().saturating_sub(self.coming),
-            spares.saturating_sub(unclaimed),
-        )
     }
 }
 

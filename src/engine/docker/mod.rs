@@ -1,22 +1,22 @@
 //! Docker, and Podman through the same API. Only fields of API 1.41 are used.
 
-use std::{collections::HashMap, io, mem, sync::Mutex};
+mod container;
+
+use std::{collections::HashMap, mem, sync::Mutex};
 
 use bollard::{
     container::LogOutput,
     errors::Error,
     exec::StartExecResults,
-    models::{ContainerCreateBody, ExecConfig, HealthConfig, HostConfig, HostConfigLogConfig},
-    query_parameters::{
-        AttachContainerOptions, CreateContainerOptions, CreateImageOptions, InspectImageOptions,
-        ListContainersOptions, RemoveContainerOptions, WaitContainerOptions,
-    },
+    models::ExecConfig,
+    query_parameters::{CreateImageOptions, InspectImageOptions, ListContainersOptions},
 };
-use futures_util::{FutureExt, StreamExt, TryStreamExt, future::BoxFuture};
+use futures_util::{FutureExt, TryStreamExt, future::BoxFuture};
 use tokio::sync::oneshot;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Attached, Capacity, Engine, EngineError, Image, OWNER_LABEL, Output, Spec};
+use self::container::{launch, remove};
+use super::{Attached, Capacity, Engine, EngineError, Image, OWNER_LABEL, Spec};
 
 /// A container that has not started this long after its creation has lost its owner.
 const START_GRACE_SECONDS: i64 = 120;
@@ -237,115 +237,6 @@ impl Engine for Docker {
             Ok(ids.len())
         }
         .boxed()
-    }
-}
-
-async fn launch(
-    api: &bollard::Docker,
-    name: &str,
-    spec: Spec,
-    released: CancellationToken,
-) -> Result<Attached, Error> {
-    let lease = released.drop_guard();
-    let options = CreateContainerOptions {
-        name: Some(name.to_owned()),
-        ..Default::default()
-    };
-    api.create_container(Some(options), describe(spec)).await?;
-    let options = AttachContainerOptions {
-        stream: true,
-        stdin: true,
-        stdout: true,
-        stderr: true,
-        ..Default::default()
-    };
-    let streams = api.attach_container(name, Some(options)).await?;
-    api.start_container(name, None).await?;
-    let output = streams
-        .output
-        .map_err(io::Error::other)
-        .map_ok(|chunk| match chunk {
-            LogOutput::StdErr { message } => Output::Stderr(message),
-            other => Output::Stdout(other.into_bytes()),
-        });
-    Ok(Attached {
-        name: name.to_owned(),
-        stdin: streams.input,
-        output: output.boxed(),
-        lease,
-    })
-}
-
-fn describe(spec: Spec) -> ContainerCreateBody {
-    let scratch = spec.scratch.iter().map(|(folder, size)| {
-        (
-            folder.to_string(),
-            format!("exec,uid=1000,gid=1000,mode=0755,size={size}"),
-        )
-    });
-    ContainerCreateBody {
-        image: Some(spec.image_id),
-        entrypoint: Some(spec.command),
-        env: Some(spec.env),
-        user: Some("1000:1000".into()),
-        working_dir: Some("/".into()),
-        // The host name is in the system prompt: a fixed one keeps the prompt cacheable.
-        hostname: Some("openclaw".into()),
-        labels: Some(HashMap::from([(
-            OWNER_LABEL.to_owned(),
-            std::process::id().to_string(),
-        )])),
-        // The official image's health check would start processes in the middle of trials.
-        healthcheck: Some(HealthConfig {
-            test: Some(vec!["NONE".into()]),
-            ..Default::default()
-        }),
-        // With `stdin_once` and `auto_remove`, even a killed clawlab takes its containers along.
-        open_stdin: Some(true),
-        stdin_once: Some(true),
-        attach_stdin: Some(true),
-        host_config: Some(HostConfig {
-            auto_remove: Some(true),
-            network_mode: Some("none".into()),
-            readonly_rootfs: Some(true),
-            tmpfs: Some(scratch.collect()),
-            cap_drop: Some(vec!["ALL".into()]),
-            security_opt: Some(vec!["no-new-privileges".into()]),
-            memory: Some(spec.memory_bytes as i64),
-            memory_swap: Some(spec.memory_bytes as i64),
-            pids_limit: Some(spec.processes.into()),
-            // The streams carry whole conversations, which must not reach the engine's log.
-            log_config: Some(HostConfigLogConfig {
-                typ: Some("none".into()),
-                config: None,
-            }),
-            ..Default::default()
-        }),
-        ..Default::default()
-    }
-}
-
-async fn remove(api: &bollard::Docker, name: &str) {
-    let options = RemoveContainerOptions {
-        force: true,
-        v: true,
-        link: false,
-    };
-    match api.remove_container(name, Some(options)).await {
-        Ok(())
-        | Err(Error::DockerResponseServerError {
-            status_code: 404, ..
-        }) => {}
-        // The container ended first, and the engine is already removing it.
-        Err(Error::DockerResponseServerError {
-            status_code: 409, ..
-        }) => {
-            let removed = WaitContainerOptions {
-                condition: "removed".into(),
-            };
-            api.wait_container(name, Some(removed)).next().await;
-        }
-        Err(error) => tracing::warn!("could not remove the container {name}: {error}"),
     }
 }
 
