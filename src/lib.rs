@@ -25,4 +25,5 @@ pub mod stats;
 pub mod store;
 mod sync;
 pub mod terminal;
+mod version;
 pub mod workspace;

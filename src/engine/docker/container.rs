@@ -6,7 +6,10 @@ use bollard::{
     container::LogOutput,
     errors::Error,
     models::{ContainerCreateBody, HealthConfig, HostConfig, HostConfigLogConfig},
-    query_parameters::{AttachContainerOptions, CreateContainerOptions, RemoveContainerOptions, WaitContainerOptions},
+    query_parameters::{
+        AttachContainerOptions, CreateContainerOptions, RemoveContainerOptions,
+        WaitContainerOptions,
+    },
 };
 use futures_util::{StreamExt, TryStreamExt};
 use tokio_util::sync::CancellationToken;
@@ -121,4 +124,3 @@ pub async fn remove(api: &bollard::Docker, name: &str) {
         Err(error) => tracing::warn!("could not remove the container {name}: {error}"),
     }
 }
-

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{
     ID,
     edit::{Document, EditError},
-    entry, files, release,
+    entry, files,
 };
 use crate::{config::Env, digest::Digest, files::write_atomic, guidelines::rule::format_version};
 
@@ -113,7 +113,7 @@ impl Installation {
         let (text, document) = self.read()?;
         let version = version.or(document.value["meta"]["lastTouchedVersion"].as_str());
         let version = version
-            .filter(|version| release(version).is_some())
+            .filter(|version| crate::version::find(version).is_some())
             .ok_or(InstallError::NoVersion)?;
         let old = settings(&document.value);
         let mut new = json!({"binaryPath": binary.to_string_lossy()});

@@ -55,20 +55,10 @@ pub fn config(version: &str, folder: &str, server_url: &str) -> Value {
 /// `plugins.entries.clawlab` for one OpenClaw release.
 fn entry(version: &str, settings: Value) -> Value {
     let mut entry = json!({"enabled": true, "config": settings});
-    // What is not a version is taken for a build newer than any release.
-    if release(version).is_none_or(|release| release >= CONVERSATION_ACCESS_SINCE) {
+    if crate::version::is_at_least(version, CONVERSATION_ACCESS_SINCE) {
         entry["hooks"] = json!({"allowConversationAccess": true});
     }
     entry
-}
-
-/// Finds `2026.4.15` in text such as `OpenClaw 2026.4.15-beta.1 (041266a)`.
-fn release(text: &str) -> Option<[u32; 3]> {
-    text.split(|c: char| !c.is_ascii_digit() && c != '.')
-        .find_map(|word| {
-            let numbers: Result<Vec<u32>, _> = word.split('.').map(str::parse).collect();
-            numbers.ok()?.try_into().ok()
-        })
 }
 
 #[cfg(test)]

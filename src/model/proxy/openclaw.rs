@@ -36,10 +36,7 @@ pub fn openclaw_provider(
     token: &str,
     version: &str,
 ) -> (String, Value) {
-    let release = version
-        .split(['.', '-'])
-        .map_while(|part| part.parse::<u32>().ok());
-    let recent = release.ge(FIRST_WITH_CACHE_FLAGS);
+    let recent = crate::version::is_at_least(version, FIRST_WITH_CACHE_FLAGS);
     // The first two names bring OpenClaw's own handling of those providers. Any other name of
     // the user's might bring that of a provider with another protocol.
     let (name, api) = match model.endpoint.api {

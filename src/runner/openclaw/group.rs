@@ -25,16 +25,19 @@ pub struct Group {
 }
 
 impl Group {
- pub fn new(subject: Arc<Subject>) -> Self { Self {
-                                idle: Vec::new(),
-                coming: 0,
-                busy: 0,
-                waiting: VecDeque::new(),
-                expected: 0,
-                begun: false,
-                consumes: subject.isolation == Isolation::Fresh,
-                broken: None, subject,
-            } }
+    pub fn new(subject: Arc<Subject>) -> Self {
+        Self {
+            idle: Vec::new(),
+            coming: 0,
+            busy: 0,
+            waiting: VecDeque::new(),
+            expected: 0,
+            begun: false,
+            consumes: subject.isolation == Isolation::Fresh,
+            broken: None,
+            subject,
+        }
+    }
 
     pub fn size(&self) -> usize {
         self.idle.len() + self.coming + self.busy
@@ -73,4 +76,3 @@ impl Group {
         )
     }
 }
-

@@ -43,11 +43,8 @@ const LAYOUT_2026_9_6: Layout = Layout {
 
 impl Release {
     pub fn new(version: String) -> Self {
-        let numbers = version
-            .split(['.', '-'])
-            .map_while(|part| part.parse::<u32>().ok());
         Self {
-            modern: numbers.ge(MODERN),
+            modern: crate::version::is_at_least(&version, MODERN),
             version,
         }
     }
