@@ -18,8 +18,11 @@ pub struct Group {
     pub expected: usize,
     /// Whether a trial has asked for a runtime.
     pub begun: bool,
-    /// Whether runtimes get used up, so that a spare one is worth its boot.
-    pub consumes: bool,
+    /// Trials that have ended, and how many of them cost their runtime.
+    pub served: usize,
+    pub retired: usize,
+    /// Whether the last boot failed, so that only a waiting trial should cause another.
+    pub boot_failed: bool,
     /// Why no runtime of this subject can ever boot.
     pub broken: Option<RunError>,
 }
@@ -33,7 +36,9 @@ impl Group {
             waiting: VecDeque::new(),
             expected: 0,
             begun: false,
-            consumes: subject.isolation == Isolation::Fresh,
+            served: 0,
+            retired: 0,
+            boot_failed: false,
             broken: None,
             subject,
         }
@@ -62,9 +67,15 @@ impl Group {
         }
     }
 
+    /// A spare is worth its boot where runtimes are used up often, not after one mishap.
+    fn wants_spares(&self) -> bool {
+        let often = self.retired > 1 && self.retired * 20 > self.served;
+        !self.boot_failed && (often || self.subject.isolation == Isolation::Fresh)
+    }
+
     /// How many more runtimes should be booting, for those who wait and as spares.
     pub fn shortfall(&self) -> (usize, usize) {
-        let spares = if self.consumes && self.broken.is_none() {
+        let spares = if self.wants_spares() {
             self.busy.min(self.expected)
         } else {
             0

@@ -6,7 +6,7 @@ use super::Retirement;
 
 /// A gateway starts at about 1 GiB.
 const MAX_RESIDENT_BYTES: u64 = 2 << 30;
-/// Enough trials that a median ignores a collection of garbage or a busy moment.
+/// Only the fastest of so many trials counts, which a busy machine hardly changes.
 const WINDOW: usize = 25;
 /// A slowdown smaller than this does not repay a boot.
 const TOLERATED: Duration = Duration::from_millis(100);
@@ -28,12 +28,14 @@ impl Health {
         if self.recent.len() < WINDOW {
             return Ok(());
         }
-        let mut sorted = Vec::from(self.recent.clone());
+        let fastest = self
+            .recent
+            .iter()
+            .fold(lead_in, |fastest, &other| fastest.min(other));
         self.recent.pop_front();
-        let median = *sorted.select_nth_unstable(WINDOW / 2).1;
-        let best = self.best.map_or(median, |best| best.min(median));
+        let best = self.best.map_or(fastest, |best| best.min(fastest));
         self.best = Some(best);
-        if median > best * 2 + TOLERATED {
+        if fastest > best * 2 + TOLERATED {
             Err(Retirement::Slowed)
         } else {
             Ok(())
@@ -46,10 +48,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lasting_slowdown_retires_and_a_hiccup_does_not() {
+    fn a_lasting_slowdown_retires_and_a_busy_machine_does_not() {
         let mut health = Health::default();
         let mut note = |millis| health.note(Duration::from_millis(millis), 1 << 30);
-        assert!((0..200).all(|trial| note(if trial % 10 == 0 { 5000 } else { 100 }).is_ok()));
+        assert!((0..200).all(|trial| note(if trial % 10 == 0 { 100 } else { 5000 }).is_ok()));
         assert_eq!(
             (0..WINDOW).find_map(|_| note(400).err()),
             Some(Retirement::Slowed)

@@ -186,6 +186,7 @@ impl Shared {
             && size(state) < self.room()
             && let Some(next) = state.groups.iter_mut().find(|group| !group.begun)
             && next.size() == 0
+            && !next.boot_failed
         {
             self.boot(next);
         }
@@ -202,6 +203,7 @@ impl Shared {
                 pool.update(&subject, |group, stats| {
                     group.coming -= 1;
                     stats.boot_seconds += began.elapsed().as_secs_f64();
+                    group.boot_failed = booted.is_err();
                     match booted {
                         Ok(runtime) => {
                             stats.booted += 1;
@@ -210,11 +212,12 @@ impl Shared {
                             }
                         }
                         Err(error) if error.blame == Blame::Fatal => group.broken = Some(error),
-                        // Each failed boot fails a trial or ends the spares, so they cannot go on for ever.
-                        Err(error) => match group.waiting.pop_front() {
-                            Some(waiter) => drop(waiter.send(Err(error))),
-                            None => group.consumes = false,
-                        },
+                        // A failed boot fails a waiting trial, so boots cannot go on for ever.
+                        Err(error) => {
+                            if let Some(waiter) = group.waiting.pop_front() {
+                                drop(waiter.send(Err(error)));
+                            }
+                        }
                     }
                 });
             }));
@@ -230,6 +233,7 @@ impl Shared {
         self.update(subject, |group, stats| {
             stats.reused += usize::from(runtime.trials > 0);
             group.busy -= 1;
+            group.served += 1;
             needed = group.is_needed();
             match needed {
                 true => group.coming += 1,
@@ -256,7 +260,7 @@ impl Shared {
                     Err(cause) => {
                         let count = stats.retired.entry(cause).or_default();
                         *count += 1;
-                        group.consumes = true;
+                        group.retired += 1;
                         if (cause, *count) == (Retirement::UnknownRelease, 1) {
                             let version = &runtime.release.version;
                             tracing::warn!("clawlab does not know where OpenClaw {version} keeps its state, so each trial gets a fresh runtime");
