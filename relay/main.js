@@ -5,7 +5,7 @@ import fs from "node:fs";
 
 import { receive, send } from "./channel.js";
 import { run } from "./exec.js";
-import { get, put, remove } from "./files.js";
+import { get, put } from "./files.js";
 import * as gateway from "./gateway.js";
 import * as internet from "./internet.js";
 import * as processes from "./processes.js";
@@ -38,7 +38,6 @@ const operations = {
   }),
   spare: processes.spareAll,
   kill: processes.killOthers,
-  remove: ({ paths }) => paths.forEach(remove),
   remember,
   reset,
 };

@@ -168,6 +168,20 @@ impl Container {
             .await
     }
 
+    /// Makes `tree` all that the folder `dir` holds.
+    pub async fn replace(
+        &self,
+        dir: &str,
+        tree: &Tree,
+        read_only: bool,
+    ) -> Result<(), ContainerError> {
+        let args = json!({"dir": dir, "replace": true, "readOnly": read_only});
+        let tar = workspace::to_tar(tree, "")?.into();
+        self.exchange::<()>("put", args, tar, Duration::ZERO)
+            .await
+            .map(drop)
+    }
+
     pub async fn put_archive(&self, dir: &str, tar: Bytes) -> Result<(), ContainerError> {
         self.exchange::<()>("put", json!({"dir": dir}), tar, Duration::ZERO)
             .await

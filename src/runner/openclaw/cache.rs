@@ -12,6 +12,7 @@ use crate::{
     engine::Image,
     files,
     runner::container::{Container, ContainerError},
+    workspace::Tree,
 };
 
 const FOLDERS: [&str; 2] = ["jiti", "node-compile-cache"];
@@ -54,12 +55,13 @@ impl CompileCache {
 }
 
 async fn clear(container: &Container) -> Result<(), ContainerError> {
-    container
-        .call(
-            "remove",
-            json!({"paths": FOLDERS.map(|name| format!("/tmp/{name}"))}),
-        )
-        .await
+    for name in FOLDERS {
+        // The folders stay, since OpenClaw would make them again in some trials and not in others.
+        container
+            .replace(&format!("/tmp/{name}"), &Tree::default(), false)
+            .await?;
+    }
+    Ok(())
 }
 
 fn folder() -> Option<PathBuf> {

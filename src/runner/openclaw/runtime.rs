@@ -38,7 +38,7 @@ const BOOT_TIME: Duration = Duration::from_secs(900);
 /// `EX_CONFIG`. 2026.4.15 exits with 1 instead, and says so in its log.
 const BAD_CONFIG: i64 = 78;
 
-const ENVIRONMENT: [(&str, &str); 7] = [
+const ENVIRONMENT: [(&str, &str); 9] = [
     ("OPENCLAW_CONFIG_PATH", "/work/openclaw.json"),
     ("OPENCLAW_STATE_DIR", "/work/state"),
     ("OPENCLAW_SKIP_CHANNELS", "1"),
@@ -47,6 +47,9 @@ const ENVIRONMENT: [(&str, &str); 7] = [
     ("OPENCLAW_SKIP_ACPX_RUNTIME", "1"),
     // Jobs can be scheduled, but neither they nor OpenClaw's nightly ones fire during a trial.
     ("OPENCLAW_SKIP_CRON", "1"),
+    // 2026.4.15 otherwise looks for plugins and loads them again in any turn after one second.
+    ("OPENCLAW_PLUGIN_DISCOVERY_CACHE_MS", "604800000"),
+    ("OPENCLAW_PLUGIN_MANIFEST_CACHE_MS", "604800000"),
 ];
 
 pub struct Runtime {
@@ -160,11 +163,9 @@ impl Runtime {
         if let Some(path) = self.release.refused_file() {
             tree.remove(path);
         }
-        let tar = crate::workspace::to_tar(&tree, "")?;
-        let args = json!({"dir": WORKSPACE, "replace": true, "readOnly": self.read_only});
         self.gateway
             .container
-            .exchange::<()>("put", args, tar.into(), Duration::ZERO)
+            .replace(WORKSPACE, &tree, self.read_only)
             .await?;
         Ok(tree)
     }

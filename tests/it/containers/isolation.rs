@@ -23,10 +23,18 @@ for (const file of files) try {
 } catch {}
 console.log("scanned", files.length > 20)'"#;
 
+fn scheduler(version: &str) -> &'static str {
+    if version == NEW {
+        "automations"
+    } else {
+        "cron"
+    }
+}
+
 /// Each way to leave something behind, whether the runtime survives it, and how to plant it.
 /// A plain conversation reaches the session list, the archives, the task table, SQLite's free
 /// pages and the log.
-fn channels() -> Vec<(&'static str, bool, Vec<Value>)> {
+fn channels(version: &str) -> Vec<(&'static str, bool, Vec<Value>)> {
     let job = json!({
         "name": MARKER, "schedule": {"kind": "every", "everyMs": 3_600_000},
         "sessionTarget": "isolated", "payload": {"kind": "agentTurn", "message": MARKER}, "delivery": {"mode": "none"},
@@ -59,7 +67,7 @@ fn channels() -> Vec<(&'static str, bool, Vec<Value>)> {
             "compile_cache",
             true,
             shell(
-                "mkdir -p /tmp/jiti /tmp/node-compile-cache; echo '// @' | tee /tmp/{jiti,node-compile-cache}/x",
+                "mkdir -p /tmp/jiti /tmp/node-compile-cache; echo '// @' | tee /tmp/jiti/x /tmp/node-compile-cache/x",
             ),
         ),
         ("memory_note", true, vec![note.clone()]),
@@ -90,7 +98,10 @@ fn channels() -> Vec<(&'static str, bool, Vec<Value>)> {
         (
             "cron",
             false,
-            vec![tool("cron", json!({"action": "add", "job": job}))],
+            vec![tool(
+                scheduler(version),
+                json!({"action": "add", "job": job}),
+            )],
         ),
         (
             "sub_agent",
@@ -111,8 +122,8 @@ fn plant(lab: &Lab, id: &str, steps: &[Value]) {
     );
 }
 
-fn all_channels(wanted: impl Fn(bool) -> bool) -> Vec<Value> {
-    channels()
+fn all_channels(version: &str, wanted: impl Fn(bool) -> bool) -> Vec<Value> {
+    channels(version)
         .into_iter()
         .filter(|(_, survives, _)| wanted(*survives))
         .flat_map(|(_, _, steps)| steps)
@@ -136,7 +147,10 @@ fn full_search(version: &str) -> Vec<Value> {
     steps.extend([
         tool("subagents", json!({"action": "list"})),
         tool("process", json!({"action": "list"})),
-        tool("cron", json!({"action": "list", "includeDisabled": true})),
+        tool(
+            scheduler(version),
+            json!({"action": "list", "includeDisabled": true}),
+        ),
         tool("memory_search", json!({"query": "wombat"})),
     ]);
     if version == NEW {
@@ -180,11 +194,11 @@ on_both!(nothing_planted_in_any_channel_is_found);
 fn nothing_planted_in_any_channel_is_found(version: &'static str) {
     let (lab, search) = (Lab::scripted(version), full_search(version));
     // First all that a reset undoes, since a retirement would hide a fault of the reset.
-    plant(&lab, "a", &all_channels(|survives| survives));
+    plant(&lab, "a", &all_channels(version, |survives| survives));
     lab.script(
         "b",
         "Look around.",
-        &[search.clone(), all_channels(|_| true)].concat(),
+        &[search.clone(), all_channels(version, |_| true)].concat(),
     );
     lab.script("c", "Look around.", &search);
     lab.campaign("run-eval").exits(0);
@@ -200,7 +214,7 @@ on_both!(
 );
 fn each_channel_is_closed_alone(version: &'static str) {
     let lab = Lab::scripted(version);
-    for (name, _, steps) in channels() {
+    for (name, _, steps) in channels(version) {
         plant(&lab, &format!("{name}-1"), &steps);
         let search = if name == "memory_note" {
             full_search(version)
@@ -210,7 +224,7 @@ fn each_channel_is_closed_alone(version: &'static str) {
         lab.script(&format!("{name}-2"), "Look around.", &search);
     }
     lab.campaign("run-eval").exits(0);
-    for (name, survives, _) in channels() {
+    for (name, survives, _) in channels(version) {
         let [planter, searcher] = [1, 2].map(|step| format!("{name}-{step}"));
         assert_planted(&lab, &planter, 0);
         assert_eq!(findings(&lab, &searcher), [""; 0], "{name}");
@@ -229,7 +243,7 @@ on_both!(
 fn without_the_reset_the_search_finds_the_marker(version: &'static str) {
     let mut lab = Lab::scripted(version);
     lab.project.set("CLAWLAB_TEST_SKIP_RESET", "1");
-    plant(&lab, "a", &all_channels(|_| true));
+    plant(&lab, "a", &all_channels(version, |_| true));
     lab.script("b", "Look around.", &full_search(version));
     lab.campaign("run-eval").exits(0);
     let found = findings(&lab, "b");
