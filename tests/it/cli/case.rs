@@ -70,6 +70,11 @@ fn mishap() -> Vec<Value> {
             "long.log",
             "a\n\n[Showing lines 1-1 of 9. Use offset=2 to continue.]",
         ),
+        tool(
+            "tool_call",
+            json!({"id": "read", "args": {"path": "big.txt"}}),
+            r#"{"result": {"con"#,
+        ),
         read("../openclaw.json", "{}"),
         read("AGENTS.md", "Be brief."),
         tool(
@@ -149,6 +154,7 @@ fn captures_the_mishap(project: &Project) {
         .exits(0)
         .prints("Turn 2 is taken as the correction")
         .prints("long.log: the agent read only a part")
+        .prints("big.txt: the agent read only a part")
         .prints("../openclaw.json: it is outside")
         .prints("AGENTS.md: it comes from the agent")
         .prints(".env: credentials");

@@ -33,7 +33,8 @@ pub(super) struct Call {
     wrapped: bool,
     pub tool: String,
     pub arguments: Value,
-    /// With `content` and `details`. `None` if the call failed or never ended.
+    /// With `content` and `details`. `None` if the call failed or never ended, and null if the
+    /// JSON around it was cut short.
     pub result: Option<Value>,
 }
 
@@ -101,8 +102,9 @@ impl Turn {
         {
             let result = match call.wrapped {
                 true => serde_json::from_str(&text_of(message))
-                    .ok()
-                    .and_then(|outer: Value| outer.get("result").cloned()),
+                    .map_or(Some(Value::Null), |outer: Value| {
+                        outer.get("result").cloned()
+                    }),
                 false => Some(message.clone()),
             };
             call.result = result.filter(|result| {

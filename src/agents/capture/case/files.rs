@@ -166,6 +166,7 @@ fn reading(call: &Call) -> Option<(&str, Result<String, &'static str>)> {
             Err("it is not text")
         }
         _ if past("offset", 1.0) || past("cursor", 0.0) || CUT.is_match(&text) => Err(IN_PART),
+        _ if result.is_null() => Err(IN_PART),
         "File is empty (0 bytes)." | "(no output)" => Ok(String::new()),
         _ => Ok(text),
     };
