@@ -58,7 +58,7 @@ pub enum CampaignError {
     Store(#[from] StoreError),
     #[error("no selected case can run: {}", .0.join("; "))]
     Unmet(Vec<String>),
-    #[error("interrupted before any trial ran")]
+    #[error("interrupted")]
     Interrupted,
 }
 

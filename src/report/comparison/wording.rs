@@ -19,7 +19,8 @@ impl Change {
         let (Some(old), Some(new)) = (self.baseline, self.candidate) else {
             return format!("{name} unknown");
         };
-        if (new - old).abs() <= 0.005 * old {
+        // A ratio of two figures that print alike, such as 0.0s, is noise.
+        if (new - old).abs() <= 0.005 * old || show(new) == show(old) {
             format!("{name} unchanged")
         } else if old == 0.0 {
             format!("{name} up from 0 to {}", show(new))
