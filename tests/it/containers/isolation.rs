@@ -1,5 +1,7 @@
 //! That a trial cannot see an earlier one, and that ordinary trials share a runtime.
 
+use std::collections::BTreeSet;
+
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -342,4 +344,48 @@ fn fresh_isolation_gives_each_trial_a_runtime_of_its_own() {
     let runtimes = lab.campaign("run-eval").exits(0).json()["runtimes"].clone();
     assert_eq!([&runtimes["booted"], &runtimes["reused"]], [2, 0]);
     assert_ne!(container(&lab.record("a")), container(&lab.record("b")));
+}
+
+on_both!(
+    #[ignore = "slow: scripts/test --all"]
+    each_prompt_holds_its_own_cases_skills_and_notes
+);
+fn each_prompt_holds_its_own_cases_skills_and_notes(version: &'static str) {
+    let provider = Provider::saying("Done.");
+    let lab = Lab::new(&provider, version);
+    // Files of one name and size, which a cache could take for each other.
+    let names = [Some("alder"), Some("birch"), None, Some("cedar")];
+    for (number, name) in names.into_iter().enumerate() {
+        let id = format!("c{number}");
+        let Some(name) = name else {
+            lab.script(&id, "Go.", &[]);
+            continue;
+        };
+        lab.case(&id, "runner: {type: openclaw}\ninput: {workspace: w, messages: [{role: user, content: Go.}]}");
+        lab.write(
+            &format!("configs/cases/{id}/w/USER.md"),
+            format!("user-{name}"),
+        );
+        let skill = format!("---\nname: s\ndescription: skill-{name}\n---\n");
+        lab.write(&format!("configs/cases/{id}/w/skills/s/SKILL.md"), skill);
+    }
+    assert_eq!(lab.campaign("run").exits(0).json()["runtimes"]["booted"], 1);
+    let planted = Regex::new("(skill|user)-(alder|birch|cedar)").unwrap();
+    let seen = |text: String| {
+        planted
+            .find_iter(&text)
+            .map(|found| found.as_str().to_owned())
+            .collect()
+    };
+    let seen: Vec<BTreeSet<_>> = provider
+        .requests()
+        .iter()
+        .map(|request| seen(request.text()))
+        .collect();
+    let own = names.map(|name| {
+        name.iter()
+            .flat_map(|name| [format!("skill-{name}"), format!("user-{name}")])
+            .collect::<BTreeSet<_>>()
+    });
+    assert_eq!(seen, own);
 }
