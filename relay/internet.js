@@ -1,5 +1,5 @@
-// `network: public`. Programs that honour HTTP_PROXY use the proxy here; Node programs, some of
-// which ignore it, are rerouted by `reroute.cjs`. The host decides what may be reached.
+// `network: public`. Programs that honour HTTP_PROXY use the proxy here; the gateway, some of whose
+// tools ignore it, is rerouted by `reroute.cjs`. The host decides what may be reached.
 
 import { once } from "node:events";
 import fs from "node:fs";
@@ -53,5 +53,7 @@ export async function open() {
   ]) {
     process.env[name] = process.env[name.toUpperCase()] = value;
   }
+  // OpenClaw keeps NODE_OPTIONS from the commands that it runs, so these use the proxy.
+  process.env.NODE_USE_ENV_PROXY = "1";
   process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --require ${REROUTE}`;
 }

@@ -245,9 +245,10 @@ fn an_agents_own_settings_take_effect(version: &'static str) {
     for case in ["one", "two"] {
         let record = lab.record(case);
         assert!(events(&record, "tool_result", "output")[0].contains("[named]"));
+        assert!(events(&record, "tool_result", "output")[0].contains("Permission denied"));
         assert_eq!(
-            events(&record, "tool_result", "status"),
-            ["error", "error", "error", "success"]
+            events(&record, "tool_result", "status")[1..],
+            ["error", "error", "success"]
         );
         assert_eq!(
             lab.artifact(case, "openclaw_workspace_diff--workspace.diff"),

@@ -163,7 +163,7 @@ fn a_dead_container_leaves_its_trial_unscored_and_is_replaced() {
 #[ignore = "slow: scripts/test --all"]
 fn an_agent_that_abuses_its_container_harms_only_its_own_trial() {
     let lab = Lab::scripted(NEW);
-    let names = r"touch $'bad\xff' good; mkdir shut; touch shut/in; chmod 0 shut/in shut; truncate -s 1G huge";
+    let names = r"touch $(printf 'bad\377') good; mkdir shut; touch shut/in; chmod 0 shut/in shut; truncate -s 1G huge";
     lab.script("a_names", "Go.", &[exec(names)]);
     lab.script(
         "b_many",
