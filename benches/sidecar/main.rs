@@ -40,9 +40,10 @@ struct Args {
     bench: bool,
 }
 
-const MEASURES: [&str; 4] = [
+const MEASURES: [&str; 5] = [
     "start-up, ms",
-    "memory after the steps, MiB",
+    "resident after the steps, MiB",
+    "of that, private, MiB",
     "steps a second",
     "model calls per accepted rule",
 ];
@@ -134,16 +135,13 @@ impl Server {
         accepted
     }
 
-    fn resident_mib(&self) -> f64 {
-        let ps = Command::new("ps")
-            .args(["-o", "rss=", "-p", &self.process.id().to_string()])
-            .output()
-            .unwrap();
-        String::from_utf8_lossy(&ps.stdout)
-            .trim()
-            .parse::<f64>()
-            .unwrap()
-            / 1024.0
+    /// A line of `/proc/PID/status`. `RssAnon` leaves out the pages of the program's own files,
+    /// which the kernel shares and can drop.
+    fn mebibytes(&self, field: &str) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()));
+        let status = status.unwrap();
+        let mut words = status.split_whitespace().skip_while(|word| *word != field);
+        words.nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
     }
 }
 
@@ -155,7 +153,7 @@ impl Drop for Server {
 }
 
 /// One value for each of [`MEASURES`].
-async fn round(command: Command) -> [f64; 4] {
+async fn round(command: Command) -> [f64; 5] {
     let model = Model::start().await;
     let (server, start_up) = Server::start(command, &model).await;
     server.teach("warm-up").await;
@@ -174,13 +172,14 @@ async fn round(command: Command) -> [f64; 4] {
     let calls = (model.calls() - calls_before) as f64 / accepted as f64;
     [
         start_up.as_secs_f64() * 1e3,
-        server.resident_mib(),
+        server.mebibytes("VmRSS:"),
+        server.mebibytes("RssAnon:"),
         rate,
         calls,
     ]
 }
 
-fn median(rounds: &[[f64; 4]], measure: usize) -> f64 {
+fn median(rounds: &[[f64; 5]], measure: usize) -> f64 {
     let mut values: Vec<_> = rounds.iter().map(|round| round[measure]).collect();
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
