@@ -53,6 +53,7 @@ impl Gateway {
         let mut params = json!({"message": message, "agentId": self.agent_id, "idempotencyKey": key, "timeout": TURN_SECONDS});
         // Given a key, the gateway files the prompt in a task list that it holds in memory and
         // that 2026.9.6 serves to later trials. 2026.4.15 needs the key, and serves no such list.
+        // From a conversation's second turn 2026.9.6 finds the key itself, and the reset retires it.
         match self.takes_session_id {
             true => params["sessionId"] = session.into(),
             false => params["sessionKey"] = self.key(session).into(),
