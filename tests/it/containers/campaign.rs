@@ -246,10 +246,13 @@ fn an_agents_own_settings_take_effect(version: &'static str) {
         let record = lab.record(case);
         assert!(events(&record, "tool_result", "output")[0].contains("[named]"));
         assert!(events(&record, "tool_result", "output")[0].contains("Permission denied"));
-        assert_eq!(
-            events(&record, "tool_result", "status")[1..],
-            ["error", "error", "success"]
-        );
+        // 2026.4.15 gives no result at all for a tool that the agent lacks.
+        let expected: &[_] = if version == NEW {
+            &["error", "error", "success"]
+        } else {
+            &["success"]
+        };
+        assert_eq!(events(&record, "tool_result", "status")[1..], *expected);
         assert_eq!(
             lab.artifact(case, "openclaw_workspace_diff--workspace.diff"),
             b""
