@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
-use std::sync::Arc;
 
 use super::campaign::{Choice, failure};
 use super::output::Format;
-
+use super::progress::Line;
 use super::{Exit, Failure, Result, block_on, note, on_interrupt, print, progress};
 use crate::audit::{Audit, as_expected, audit};
-use crate::campaign::{Event, Observer, Options, TrialResult};
+use crate::campaign::{Options, TrialResult};
 use crate::config::{Selection, suggest};
 use crate::report::format::count;
 use crate::terminal::printable;
@@ -46,14 +45,8 @@ impl Args {
         };
         let audit = block_on(async {
             let cancel = on_interrupt()?;
-            progress::watch(|observer| {
-                audit(
-                    &project,
-                    selection,
-                    options,
-                    by_expectation(observer),
-                    cancel,
-                )
+            progress::watch_as(by_expectation, |observer| {
+                audit(&project, selection, options, observer, cancel)
             })
             .await
             .map_err(failure)
@@ -99,19 +92,25 @@ impl Args {
 }
 
 /// Most of an audit's trials are meant to fail, so the display shows whether each did as meant.
-fn by_expectation(observer: Observer) -> Observer {
-    Arc::new(move |event| match event {
-        Event::Finished { trial, spent } => {
-            observer(Event::Finished {
-                trial: &TrialResult {
-                    passed: as_expected(trial),
-                    ..trial.clone()
-                },
-                spent,
-            });
-        }
-        other => observer(other),
-    })
+fn by_expectation(trial: &TrialResult) -> Line {
+    let Some(expected) = as_expected(trial) else {
+        return progress::describe(trial);
+    };
+    let ended = if trial.passed == Some(true) {
+        "passes"
+    } else {
+        "fails"
+    };
+    let (word, should) = if expected {
+        ("Sound", "as it should")
+    } else {
+        ("Flawed", "and should not")
+    };
+    Line {
+        word,
+        text: format!("{} {ended}, {should}", trial.case_id),
+        is_bad: !expected,
+    }
 }
 
 fn render(audit: &Audit) -> String {

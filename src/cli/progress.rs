@@ -26,10 +26,27 @@ pub async fn show(campaign: Campaign, cancel: CancellationToken) -> Result<Outco
 
 /// Shows the events that `work` gives its observer.
 pub async fn watch<F: Future>(work: impl FnOnce(Observer) -> F) -> F::Output {
+    watch_as(describe, work).await
+}
+
+/// The line for a finished trial.
+pub struct Line {
+    pub word: &'static str,
+    pub text: String,
+    /// Shown even beside a bar.
+    pub is_bad: bool,
+}
+
+/// As [`watch`], with other words for a trial.
+pub async fn watch_as<F: Future>(
+    describe: fn(&TrialResult) -> Line,
+    work: impl FnOnce(Observer) -> F,
+) -> F::Output {
     if !tracing::enabled!(Level::INFO) {
         return work(Arc::new(|_| {})).await;
     }
     let progress = Progress {
+        describe,
         bar: ProgressBar::hidden(),
         on_terminal: io::stderr().is_terminal(),
         first_finished: OnceLock::new(),
@@ -41,6 +58,7 @@ pub async fn watch<F: Future>(work: impl FnOnce(Observer) -> F) -> F::Output {
 }
 
 struct Progress {
+    describe: fn(&TrialResult) -> Line,
     /// Hidden, it still counts.
     bar: ProgressBar,
     on_terminal: bool,
@@ -81,10 +99,10 @@ impl Progress {
                 if left >= Duration::from_secs(1) {
                     totals += &format!(", about {} left", HumanDuration(left));
                 }
-                let (word, text) = describe(trial);
+                let Line { word, text, is_bad } = (self.describe)(trial);
                 if !self.on_terminal {
                     self.line(word, &format!("[{done}/{total}] {text} ({totals})"));
-                } else if trial.fault.is_some() || trial.passed == Some(false) {
+                } else if is_bad {
                     self.line(word, &text);
                 }
                 self.bar.set_message(totals);
@@ -110,7 +128,13 @@ impl Progress {
     }
 }
 
-fn describe(trial: &TrialResult) -> (&'static str, String) {
+pub fn describe(trial: &TrialResult) -> Line {
+    let (word, text) = words(trial);
+    let is_bad = trial.fault.is_some() || trial.passed == Some(false);
+    Line { word, text, is_bad }
+}
+
+fn words(trial: &TrialResult) -> (&'static str, String) {
     let TrialResult {
         model_id,
         case_id,
