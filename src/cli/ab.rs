@@ -5,9 +5,9 @@ use serde_json::json;
 use super::{
     Exit, Result,
     campaign::{self, failure},
-    evolve::{self, STAND_IN, Training},
+    evolve::{self, Training},
     gate::{GateArgs, Rerun},
-    note,
+    learning, note,
     output::{Format, OutputArgs},
     print,
 };
@@ -60,7 +60,7 @@ impl Args {
             ));
         }
         if self.training.dry_run {
-            return evolve::preview(&plan, self.output.output);
+            return learning::preview(&plan, self.output.output);
         }
 
         let (project, baseline, options) = (
@@ -68,8 +68,7 @@ impl Args {
             plan.baseline.clone(),
             plan.options.clone(),
         );
-        let stand_in = plan.model.is_scripted();
-        let (evolutions, spent) = evolve::learn(plan, &learners)?;
+        let (evolutions, effort) = learning::learn(plan, &learners)?;
         let selection = baseline.test(&evolutions, self.control);
         if selection.run_profile.arms.len() == 1 && !self.gate.is_used() {
             return self.nothing_to_test(&evolutions);
@@ -83,15 +82,12 @@ impl Args {
         });
         let mut outcome =
             campaign::run(Campaign::new(&project, selection, options).map_err(failure)?)?;
-        outcome.spent += spent;
-        outcome
-            .warnings
-            .extend(stand_in.then(|| STAND_IN.to_owned()));
+        effort.add_to(&mut outcome);
 
         let mut summary = Summary::new(&outcome);
         let duels = between_learners(&outcome, &evolutions);
         let closing = closing(&evolutions, &summary.comparisons, &duels);
-        summary.simulation |= stand_in;
+        summary.simulation |= effort.stand_in;
         summary.ab = Some(json!({"evolutions": evolutions, "between_learners": duels}));
         let gated = self
             .gate

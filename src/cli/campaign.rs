@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use super::{Exit, Failure, Result, block_on, note, on_interrupt, progress};
+use super::{Exit, Failure, Result, block_on, learning::CheckedArms, note, on_interrupt, progress};
 use crate::{
     campaign::{Campaign, CampaignError, Ending, Options, Outcome},
     config::{Network, Project, Request, Selection},
@@ -49,6 +49,17 @@ impl Choice {
         super::validate::warn(&selection.warnings);
         super::validate::warn(&crate::agents::cuts_in(&selection, self.image.as_deref()));
         Ok((project, selection))
+    }
+
+    /// The stored results. This needs no engine and no key.
+    pub fn read(&self) -> Result<Outcome> {
+        let (project, mut selection) = self.load()?;
+        let options = self.options();
+        let effort = CheckedArms::of(&project, &selection, &options)?.recall(&mut selection)?;
+        let campaign = Campaign::new(&project, selection, options);
+        let mut outcome = campaign.and_then(Campaign::read).map_err(failure)?;
+        effort.add_to(&mut outcome);
+        Ok(outcome)
     }
 
     pub fn options(&self) -> Options {

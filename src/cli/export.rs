@@ -4,15 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{
-    Exit, Failure, Result,
-    campaign::{Choice, failure},
-    note,
-    output::announce,
-    print,
-};
+use super::{Exit, Failure, Result, campaign::Choice, note, output::announce, print};
 use crate::{
-    campaign::{Campaign, Outcome, TrialResult},
+    campaign::{Outcome, TrialResult},
     files::write_output,
     report::{atif, csv, format::count},
 };
@@ -39,9 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let (project, selection) = self.choice.load()?;
-        let campaign = Campaign::new(&project, selection, self.choice.options());
-        let outcome = campaign.and_then(Campaign::read).map_err(failure)?;
+        let outcome = self.choice.read()?;
         let missing = outcome
             .trials
             .iter()

@@ -15,6 +15,7 @@ mod export;
 mod gate;
 mod guidelines;
 mod init;
+mod learning;
 pub mod output;
 mod plugin;
 mod process;

@@ -1,13 +1,6 @@
 //! `clawlab report`: the stored results, without an engine or a key.
 
-use super::{
-    Exit, Result,
-    campaign::{Choice, failure},
-    gate::GateArgs,
-    note,
-    output::OutputArgs,
-};
-use crate::campaign::Campaign;
+use super::{Exit, Result, campaign::Choice, gate::GateArgs, note, output::OutputArgs};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -21,10 +14,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let (project, selection) = self.choice.load()?;
         let demands = self.gate.demands()?;
-        let campaign = Campaign::new(&project, selection, self.choice.options());
-        let outcome = campaign.and_then(Campaign::read).map_err(failure)?;
+        let outcome = self.choice.read()?;
         let gated = self.gate.finish(&demands, &outcome, None, &self.output)?;
         if outcome.is_complete() {
             return Ok(gated);

@@ -6,6 +6,7 @@ use super::{
     Exit, Failure, Result, block_on,
     campaign::{self, Execution, failure},
     gate::{GateArgs, Rerun},
+    learning::{self, CheckedArms},
     output::{Format, OutputArgs},
     print,
 };
@@ -45,8 +46,14 @@ impl Args {
     }
 
     fn execute(&self, options: Options) -> Result {
-        let (project, selection) = self.execution.choice.load()?;
+        let (project, mut selection) = self.execution.choice.load()?;
         let demands = self.gate.demands()?;
+        let checked = CheckedArms::of(&project, &selection, &options)?;
+        let effort = match (self.dry_run, checked.untrained()) {
+            (true, Some(plan)) => return learning::preview(plan, self.output.output),
+            (true, None) => checked.recall(&mut selection)?,
+            (false, _) => checked.learn(&mut selection)?,
+        };
         let rerun = demands.baseline.as_ref().map(|_| Rerun {
             project: &project,
             selection: selection.clone(),
@@ -61,7 +68,8 @@ impl Args {
             }
             return Ok(Exit::Success);
         }
-        let outcome = campaign::run(campaign)?;
+        let mut outcome = campaign::run(campaign)?;
+        effort.add_to(&mut outcome);
         let gated = self.gate.finish(&demands, &outcome, rerun, &self.output)?;
         Ok(match campaign::conclude(&outcome) {
             Exit::Success => gated,

@@ -8,7 +8,7 @@ use super::{Evolution, EvolveError, Part, Result, Split};
 use crate::{
     config::{Arm, Guidelines, Selection},
     digest::Digest,
-    guidelines::GuidelineFile,
+    guidelines::{GuidelineFile, file::list},
     id::Id,
 };
 
@@ -59,9 +59,8 @@ impl Baseline {
         let arm = if learned.is_empty() {
             self.arm("static", None)
         } else {
-            let rules = self.given.iter().chain(learned);
-            let text = rules.map(|rule| crate::guidelines::file::item(rule) + "\n");
-            self.arm("candidate", Some(("candidate.md".into(), text.collect())))
+            let text = list(self.given.iter().chain(learned));
+            self.arm("candidate", Some(("candidate.md".into(), text)))
         };
         let mut selection = self.campaign(parts, vec![arm]);
         selection.suite.models.truncate(1);

@@ -2,19 +2,20 @@
 
 use std::{fmt, path::PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Lab, Result, Split, journal::write};
+use super::{EvolveError, Plan, Result, Split, journal::write};
 use crate::{
     config::Learner,
     evidence::Usage,
+    files::read_text,
     guidelines::file::item,
     id::Id,
     report::format::{difference, some_of},
 };
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Evolution {
     format_version: u32,
     pub learner: Learner,
@@ -32,10 +33,12 @@ pub struct Evolution {
     /// Every edit that `checked` considered, in order.
     pub attempts: Vec<Attempt>,
     pub learner_usage: Usage,
+    /// Not stored: the record lies beside this file, wherever the project is moved.
+    #[serde(skip_deserializing)]
     pub file: PathBuf,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LearnedRule {
     pub text: String,
     pub author: Author,
@@ -49,7 +52,7 @@ pub struct LearnedRule {
 }
 
 /// Who worded a rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Author {
     Model,
@@ -57,7 +60,7 @@ pub enum Author {
     User,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attempt {
     pub round: u32,
     pub rule: String,
@@ -67,7 +70,7 @@ pub struct Attempt {
 }
 
 /// `gain` is the change in the mean score that the edit brought.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "decision", rename_all = "snake_case")]
 pub enum Decision {
     Kept {
@@ -116,8 +119,8 @@ impl LearnedRule {
 }
 
 impl Evolution {
-    pub(super) fn new(lab: &Lab, learner: Learner) -> Self {
-        let (plan, baseline) = (&lab.plan, &lab.plan.baseline);
+    pub(super) fn new(plan: &Plan, learner: Learner) -> Self {
+        let baseline = &plan.baseline;
         let suite = &baseline.selection.suite;
         let mut evolution = Self {
             format_version: 1,
@@ -134,10 +137,30 @@ impl Evolution {
             learner_usage: Usage::default(),
             file: plan.folder(),
         };
-        let (profile, seed) = (&baseline.selection.run_profile.id, baseline.split.seed);
-        let name = format!("{profile}_{}_seed{seed}.md", evolution.name());
+        let seed = baseline.split.seed;
+        let name = format!("{}_{}_seed{seed}.md", plan.name, evolution.name());
         evolution.file.push(name);
         evolution
+    }
+
+    /// What `learner` arrived at when it last ran to its end or, in a replay, when it was recorded.
+    pub fn stored(plan: &Plan, learner: Learner) -> Result<Self> {
+        let blank = Self::new(plan, learner);
+        let record = blank.file.with_extension("json");
+        let stored = match plan.options.recording.as_ref().filter(|it| it.replays()) {
+            Some(recording) => recording
+                .read(&blank.name_in_recording())
+                .map_err(EvolveError::Recording)?,
+            None => read_text(&record)
+                .ok()
+                .and_then(|text| serde_json::from_str::<Self>(&text).ok())
+                .filter(|stored| stored.finished)
+                .ok_or(EvolveError::NotLearned(record))?,
+        };
+        Ok(Self {
+            file: blank.file,
+            ..stored
+        })
     }
 
     /// The learner's name, which is also its arm's.
@@ -178,12 +201,32 @@ impl Evolution {
     }
 
     pub(super) fn save(&self) -> Result<()> {
-        let record =
-            serde_json::to_string_pretty(self).map_err(|error| super::EvolveError::Write {
-                path: self.file.clone(),
-                cause: error.into(),
-            })?;
         write(self.file.clone(), self.markdown())?;
+        let record = format!("{:#}", self.without_path());
         write(self.file.with_extension("json"), record)
+    }
+
+    /// Adds the rules to the plan's recording, if it has one.
+    pub(super) fn record(&self, plan: &Plan) -> Result<()> {
+        let mut recordings = plan.options.recording.iter();
+        recordings
+            .try_for_each(|it| it.write(&self.name_in_recording(), self.without_path()))
+            .map_err(EvolveError::Recording)
+    }
+
+    fn without_path(&self) -> serde_json::Value {
+        let mut record = json!(self);
+        record.as_object_mut().map(|it| it.shift_remove("file"));
+        record
+    }
+
+    fn name_in_recording(&self) -> PathBuf {
+        let folder = PathBuf::from(format!("{}/_rules", self.suite_id));
+        folder.join(
+            self.file
+                .with_extension("json")
+                .file_name()
+                .unwrap_or_default(),
+        )
     }
 }

@@ -18,7 +18,7 @@ use crate::{
     evidence::Usage,
     guidelines::{advisor::Advisor, screen::Screen},
     id::Id,
-    model::Client,
+    model::{Client, recording::Recording},
     redact::Redactor,
     stats::mean,
     store::{Lock, Store},
@@ -32,6 +32,8 @@ pub(super) type Scores = BTreeMap<Id, f64>;
 /// How an experiment learns.
 pub struct Plan {
     pub project: Project,
+    /// Begins the name of each guideline file.
+    pub name: String,
     pub baseline: Baseline,
     pub options: Options,
     /// The learner's.
@@ -46,6 +48,11 @@ impl Plan {
         self.project.root().join(format!("outputs/evolve/{suite}"))
     }
 
+    /// Whether the rules come from a recording, and nothing is learned.
+    pub fn replays(&self) -> bool {
+        self.options.recording.iter().any(Recording::replays)
+    }
+
     /// What the first campaign would do. The later ones depend on what is learned.
     pub async fn preview(&self) -> Result<Preview> {
         Ok(self.campaign(&BOTH, &[])?.preview().await?)
@@ -54,6 +61,8 @@ impl Plan {
     fn campaign(&self, parts: &[Part], rules: &[String]) -> Result<Campaign> {
         let options = Options {
             outputs: Some(self.folder().join("trials")),
+            // Only the test of the frozen rules is recorded.
+            recording: None,
             ..self.options.clone()
         };
         Ok(Campaign::new(
@@ -113,6 +122,10 @@ impl Lab {
             .map(|it| (it.case.id.clone(), it.case.clone()));
         let cases = cases.collect();
 
+        let mut recordings = plan.options.recording.iter();
+        recordings
+            .try_for_each(Recording::prepare)
+            .map_err(EvolveError::Recording)?;
         let env = plan.project.env();
         let client = Client::new(env.clone()).with_budget(plan.options.budget.clone());
         // The models that only the test calls must not fail it after learning is paid for.

@@ -10,21 +10,27 @@ mod evolution;
 mod journal;
 mod lab;
 mod lesson;
+mod profile;
 mod scope;
 mod split;
 
-use std::{io, path::PathBuf};
+use std::{io, num::NonZeroU32, path::PathBuf};
 
 pub use self::{
     arms::Baseline,
     evolution::{Attempt, Author, Decision, Evolution, LearnedRule},
     lab::{Lab, Plan, learner_model},
+    profile::{checked_arms, freeze},
     split::{Part, Split},
 };
 use crate::{
     campaign::CampaignError, config::Learner, guidelines::FileError, id::Id, model::Fault,
     store::StoreError,
 };
+
+/// The defaults of `--seed` and `--rounds`.
+pub const SEED: u64 = 1;
+pub const ROUNDS: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
 #[derive(Debug, thiserror::Error)]
 pub enum EvolveError {
@@ -61,6 +67,10 @@ pub enum EvolveError {
     Campaign(#[from] CampaignError),
     #[error("the learner's model failed: {0}")]
     Learner(#[from] Fault),
+    #[error(transparent)]
+    Recording(Fault),
+    #[error("{} holds no finished learning\nhelp: `clawlab run-eval` learns the rules", .0.display())]
+    NotLearned(PathBuf),
     #[error("learning stopped: {0}")]
     Stopped(String),
     #[error("interrupted while learning")]
@@ -79,7 +89,7 @@ type Result<T> = std::result::Result<T, EvolveError>;
 
 /// Runs `learner` and writes its guideline file. If it is stopped, the file has the rules so far.
 pub async fn evolve(lab: &mut Lab, learner: Learner) -> Result<Evolution> {
-    let mut evolution = Evolution::new(lab, learner);
+    let mut evolution = Evolution::new(&lab.plan, learner);
     lab.used = Default::default();
     let ended = match learner {
         Learner::Checked => checked::learn(lab, &mut evolution).await,
@@ -88,5 +98,7 @@ pub async fn evolve(lab: &mut Lab, learner: Learner) -> Result<Evolution> {
     evolution.finished = ended.is_ok();
     evolution.learner_usage = lab.used;
     let saved = evolution.save();
-    ended.and(saved).map(|()| evolution)
+    ended.and(saved)?;
+    evolution.record(&lab.plan)?;
+    Ok(evolution)
 }

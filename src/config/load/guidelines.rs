@@ -30,11 +30,11 @@ pub(super) struct WrittenGuidelines {
     /// With `learn`: the learner's model, as in a suite. The trial's own unless set.
     #[schemars(with = "Option<suite::WrittenModel>")]
     model: Option<Mapping>,
-    /// With `learn`: what to look for in turns without an error.
+    /// With `learn: scope`: what to look for in turns without an error.
     mode: Option<Mode>,
-    /// With `learn`: every how many turns without an error one is reflected on; 3 unless set.
+    /// With `learn: scope`: every how many turns without an error one is reflected on; 3 unless set.
     quality_frequency: Option<NonZeroU32>,
-    /// With `learn`: how many candidates are written for each rule; 1 unless set.
+    /// With `learn: scope`: how many candidates are written for each rule; 1 unless set.
     best_of: Option<NonZeroUsize>,
     /// A sidecar that runs elsewhere.
     url: Option<String>,
@@ -118,12 +118,13 @@ impl WrittenGuidelines {
     /// An option beside the wrong kind would be ignored in silence.
     fn check_options(&self, doc: &mut Document, key: &str) {
         let (learn, url) = (("learn", self.learn.is_some()), ("url", self.url.is_some()));
+        let scope = ("learn: scope", self.learn == Some(Learner::Scope));
         for (name, given, (kind, chosen)) in [
             ("memory", self.memory.is_some(), learn),
             ("model", self.model.is_some(), learn),
-            ("mode", self.mode.is_some(), learn),
-            ("quality_frequency", self.quality_frequency.is_some(), learn),
-            ("best_of", self.best_of.is_some(), learn),
+            ("mode", self.mode.is_some(), scope),
+            ("quality_frequency", self.quality_frequency.is_some(), scope),
+            ("best_of", self.best_of.is_some(), scope),
             ("agent_name", self.agent_name.is_some(), url),
             ("token_env", self.token_env.is_some(), url),
         ] {

@@ -72,3 +72,8 @@ pub fn with_agents_block(document: &str, block: &str) -> Option<String> {
 pub fn item(text: &str) -> String {
     bullet(&text.replace("<!--", r"<\!--"))
 }
+
+/// A guideline file of these rules and nothing else.
+pub fn list<'a>(rules: impl Iterator<Item = &'a String>) -> String {
+    rules.map(|rule| item(rule) + "\n").collect()
+}

@@ -17,7 +17,7 @@ pub enum SetupError {
         "the scripted model cannot be a learner\nhelp: give the arm's `guidelines` a `model` with a real endpoint"
     )]
     Scripted,
-    #[error("the `checked` learner cannot learn during a campaign\nhelp: use `learn: scope`")]
+    #[error("an arm with `learn: checked` must be frozen before its campaign")]
     NotOnline,
 }
 

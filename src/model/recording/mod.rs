@@ -114,7 +114,7 @@ impl Recording {
         unused.iter().try_for_each(fs::remove_file)
     }
 
-    fn read<T: DeserializeOwned>(&self, name: &Path) -> Result<T, Fault> {
+    pub fn read<T: DeserializeOwned>(&self, name: &Path) -> Result<T, Fault> {
         let text = self.read_text(name)?;
         let damaged = |error| self.stale(format!("{} is damaged ({error})", name.display()));
         match serde_json::from_str::<Versioned<()>>(&text)
@@ -136,7 +136,7 @@ impl Recording {
         })
     }
 
-    fn write(&self, name: &Path, content: impl Serialize) -> Result<(), Fault> {
+    pub fn write(&self, name: &Path, content: impl Serialize) -> Result<(), Fault> {
         let mut value = serde_json::json!(Versioned {
             format_version: FORMAT_VERSION,
             content

@@ -227,3 +227,52 @@ fn the_scripted_learner_is_called_a_simulation() {
     assert_eq!(summary["comparisons"][0]["verdict"], "better");
     assert_eq!(provider.count(), 0);
 }
+
+#[test]
+fn an_arm_with_checked_is_frozen_first_and_runs_the_test_families() {
+    let (provider, mut project) = proposing(GOOD, 6);
+    let learner = format!("{{model_id: l, requested_model: {LEARNER}}}");
+    project.profile(&format!(
+        "arms: [{{arm_id: static}}, {{arm_id: evolved, guidelines: {{learn: checked, model: {learner}}}}}]"
+    ));
+    project
+        .campaign("report")
+        .exits(3)
+        .says("no finished learning");
+    project.campaign("run-eval --dry-run").exits(0);
+    assert_eq!(provider.count(), 0);
+
+    let summary = project.campaign("run-eval").exits(0).json();
+    let comparison = &summary["comparisons"][0];
+    assert_eq!(
+        json!([
+            comparison["candidate"],
+            comparison["units"],
+            comparison["verdict"]
+        ]),
+        json!(["evolved", 6, "better"])
+    );
+    assert!(!asked_of_learner(&provider).concat().contains("job test"));
+
+    let calls = provider.count();
+    project.unset("OPENROUTER_API_KEY");
+    let stored = project.campaign("report").exits(0).json();
+    assert_eq!(stored["comparisons"], summary["comparisons"]);
+    assert_eq!(provider.count(), calls);
+}
+
+#[test]
+fn a_replay_tests_the_recorded_rules_without_learning() {
+    let (provider, mut project) = proposing(GOOD, 6);
+    let replay = format!("{AB} --replay tape");
+    project.campaign(&replay).exits(3).says("stale");
+    project.campaign(&format!("{AB} --record tape")).exits(0);
+
+    let calls = provider.count();
+    project.unset("OPENROUTER_API_KEY");
+    fs::remove_dir_all(project.path("outputs")).unwrap();
+    let summary = project.campaign(&replay).exits(0).json();
+    assert_eq!(summary["comparisons"][0]["verdict"], "better");
+    assert_eq!(summary["ab"]["evolutions"][0]["rules"][0]["text"], GOOD);
+    assert_eq!(provider.count(), calls);
+}
