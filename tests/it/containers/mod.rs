@@ -1,5 +1,6 @@
 //! Tests that need an engine and the images: `eval "$(scripts/setup)"`.
 
+mod audit;
 mod campaign;
 mod capture;
 mod case;

@@ -109,3 +109,17 @@ fn an_upgrade_replays_only_when_allowed_and_says_what_is_untested() {
         .prints("is untested");
     assert_eq!(run.column("score"), json!([1.0, 1.0]));
 }
+
+#[test]
+#[ignore = "slow: scripts/test --all"]
+fn twenty_replays_give_the_recorded_grades_without_a_call() {
+    let provider = provider();
+    let project = recorded(&provider, "2026.9.6");
+    let calls = provider.count();
+    for _ in 0..20 {
+        let replay = "run-eval --evaluation-profile e --replay tape --baseline base.json";
+        let run = project.campaign(replay).exits(0);
+        assert_eq!(run.column("score"), json!([0.9, 0.9]));
+    }
+    assert_eq!(provider.count(), calls);
+}
