@@ -25,12 +25,7 @@ pub async fn rehearse(
     audit: &mut Audit,
 ) -> Result<(), CampaignError> {
     let profile = &selection.run_profile;
-    let engine = LazyEngine::new(
-        profile
-            .openclaw
-            .as_ref()
-            .map_or("docker", |settings| &settings.docker_cli),
-    );
+    let engine = LazyEngine::new(profile.engine.clone());
     let grader = Grader::new(
         None,
         Client::new(project.env().clone()),

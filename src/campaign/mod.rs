@@ -112,12 +112,7 @@ impl Campaign {
             let arms = profile.arms.iter_mut().filter(|arm| arm.image == baseline);
             arms.for_each(|arm| arm.image.clone_from(&options.image));
         }
-        let engine = LazyEngine::new(
-            profile
-                .openclaw
-                .as_ref()
-                .map_or("docker", |it| &it.docker_cli),
-        );
+        let engine = LazyEngine::new(profile.engine.clone());
         let not_run = unmet::set_aside(&mut selection)?;
         let client = Client::new(project.env().clone()).with_budget(options.budget.clone());
         let secrets = secrets(project, &selection);

@@ -8,7 +8,7 @@ use crate::{
         self, AgentError, Created, LastRun,
         capture::{self, Captured, Options},
     },
-    config::Project,
+    config::{EngineKind, Project},
     engine,
     id::Id,
     report::format::{count, some_of},
@@ -46,6 +46,9 @@ struct Capture {
     /// Read from this running container instead of this machine
     #[arg(long, value_name = "NAME")]
     container: Option<String>,
+    /// The engine that runs the container
+    #[arg(long, value_enum, default_value_t)]
+    engine: EngineKind,
     /// Which live agent, if there are several
     #[arg(long, value_name = "ID")]
     agent: Option<String>,
@@ -103,7 +106,7 @@ impl Capture {
             )?);
         };
         block_on(async {
-            let engine = engine::connect("docker")
+            let engine = engine::connect(&self.engine.into())
                 .await
                 .map_err(Failure::incomplete)?;
             let captured = match self.container {

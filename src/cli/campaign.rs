@@ -5,7 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use super::{Exit, Failure, Result, block_on, learning::CheckedArms, note, on_interrupt, progress};
 use crate::{
     campaign::{Campaign, CampaignError, Ending, Options, Outcome},
-    config::{Network, Project, Request, Selection},
+    config::{EngineKind, Network, Project, Request, Selection},
     model::{
         Budget,
         recording::{Mode, Recording},
@@ -34,18 +34,22 @@ pub struct Choice {
     /// What the agent can reach, instead of the run profile's setting
     #[arg(long)]
     network: Option<Network>,
+    /// What starts containers, instead of the run profile's engine
+    #[arg(long)]
+    engine: Option<EngineKind>,
 }
 
 impl Choice {
     /// Loads and validates all that is chosen, and prints the warnings about it.
     pub fn load(&self) -> Result<(Project, Selection)> {
         let project = Project::for_suite(&self.suite)?;
-        let selection = project.select(&Request {
+        let mut selection = project.select(&Request {
             suite: &self.suite,
             run_profile: self.run_profile.as_deref(),
             evaluation_profile: self.evaluation_profile.as_deref(),
             cases: &self.cases,
         })?;
+        selection.run_profile.engine.choose(self.engine);
         super::validate::warn(&selection.warnings);
         super::validate::warn(&crate::agents::cuts_in(&selection, self.image.as_deref()));
         Ok((project, selection))

@@ -11,7 +11,7 @@ use crate::{
         case::{Conversation, Correction, Drafted, History, Request, Span},
         running,
     },
-    config::Project,
+    config::{EngineKind, Project},
     engine,
     id::Id,
     report::format::{clip, count, some_of},
@@ -28,6 +28,9 @@ pub struct Args {
     /// Read from this running container instead of this machine
     #[arg(long, global = true, value_name = "NAME")]
     container: Option<String>,
+    /// The engine that runs the container
+    #[arg(long, global = true, value_enum, default_value_t)]
+    engine: EngineKind,
     /// Which live agent, if there are several
     #[arg(long, global = true, value_name = "ID")]
     agent: Option<String>,
@@ -91,7 +94,7 @@ impl Args {
             return self.run_on(&project, &Host(project.env().clone()));
         };
         block_on(async {
-            let engine = engine::connect("docker")
+            let engine = engine::connect(&self.engine.into())
                 .await
                 .map_err(Failure::incomplete)?;
             self.run_on(&project, &running(&*engine, name)?)

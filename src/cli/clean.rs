@@ -7,6 +7,7 @@ use indicatif::HumanBytes;
 use super::{Exit, Failure, Result, block_on, print};
 use crate::{
     campaign::REPLAY_OUTPUTS,
+    config::{EngineKind, EngineSettings, Project},
     engine::{self, EngineError},
     report::format::count,
     store::{Pruned, Store},
@@ -23,6 +24,12 @@ pub struct Args {
     /// Say what the history holds, and remove nothing
     #[arg(long, conflicts_with = "containers")]
     dry_run: bool,
+    /// The run profile whose engine is cleaned [default: default]
+    #[arg(long, value_name = "ID|PATH", conflicts_with = "history")]
+    run_profile: Option<String>,
+    /// Clean this engine, instead of the run profile's
+    #[arg(long, conflicts_with = "history")]
+    engine: Option<EngineKind>,
 }
 
 impl Args {
@@ -34,7 +41,8 @@ impl Args {
             }
         }
         if !self.history && !self.dry_run {
-            match block_on(async { Ok(remove_leftovers().await) })? {
+            let engine = self.engine()?;
+            match block_on(async { Ok(remove_leftovers(&engine).await) })? {
                 Ok(removed) => print(format_args!(
                     "Removed {}.",
                     count(removed, "leftover container")
@@ -46,6 +54,13 @@ impl Args {
             }
         }
         Ok(Exit::Success)
+    }
+
+    fn engine(&self) -> Result<EngineSettings> {
+        let name = self.run_profile.as_deref();
+        let mut settings = Project::here()?.run_profile(name)?.engine;
+        settings.choose(self.engine);
+        Ok(settings)
     }
 
     fn prune(&self, outputs: &str) -> Result<()> {
@@ -81,6 +96,6 @@ impl Args {
     }
 }
 
-async fn remove_leftovers() -> std::result::Result<usize, EngineError> {
-    engine::connect("docker").await?.remove_leftovers().await
+async fn remove_leftovers(settings: &EngineSettings) -> std::result::Result<usize, EngineError> {
+    engine::connect(settings).await?.remove_leftovers().await
 }

@@ -7,7 +7,7 @@ use indicatif::HumanBytes;
 
 use super::{Exit, Result, block_on, print};
 use crate::{
-    config::{Model, Network, Project, Request, Selection},
+    config::{EngineKind, Model, Network, Project, Request, Selection},
     engine::{self, Engine, Image},
     model::Client,
     report::format::count,
@@ -33,6 +33,9 @@ pub struct Args {
     /// Check this image, instead of the run profile's
     #[arg(long, value_name = "REF")]
     image: Option<String>,
+    /// Check this engine, instead of the run profile's
+    #[arg(long)]
+    engine: Option<EngineKind>,
 }
 
 /// Prints each finding as it is made, and remembers the worst.
@@ -70,12 +73,13 @@ impl Args {
         let mut findings = Findings(Exit::Success);
         check_files(&project, &mut findings)?;
         check_outputs(&project, &mut findings)?;
-        let selection = project.select(&Request {
+        let mut selection = project.select(&Request {
             suite,
             run_profile: self.run_profile.as_deref(),
             evaluation_profile: self.evaluation_profile.as_deref(),
             cases: &[],
         })?;
+        selection.run_profile.engine.choose(self.engine);
         self.check_keys(&project, &selection, &mut findings)?;
         block_on(self.check_engine(&selection, &mut findings))?;
         Ok(findings.0)
@@ -114,23 +118,23 @@ impl Args {
 
     async fn check_engine(&self, selection: &Selection, findings: &mut Findings) -> Result<()> {
         let profile = &selection.run_profile;
-        let docker_cli = profile
-            .openclaw
-            .as_ref()
-            .map_or("docker", |it| &it.docker_cli);
         let reached = async {
-            let engine = engine::connect(docker_cli).await?;
+            let engine = engine::connect(&profile.engine).await?;
             engine.capacity().await.map(|capacity| (engine, capacity))
         };
         let (engine, capacity) = match reached.await {
             Ok(reached) => reached,
             Err(error) => return findings.bad("engine", error, Exit::Incomplete),
         };
-        let memory = HumanBytes(capacity.memory_bytes);
-        findings.good(
-            "engine",
-            &format!("{} and {memory} of memory", count(capacity.cores, "core")),
-        )?;
+        let size = match capacity {
+            Some(it) => format!(
+                "{} and {} of memory",
+                count(it.cores, "core"),
+                HumanBytes(it.memory_bytes)
+            ),
+            None => "the cluster answers; its scheduler decides what fits".to_owned(),
+        };
+        findings.good("engine", &size)?;
 
         let arms = profile.arms.iter().filter_map(|arm| arm.image.as_ref());
         let references: indexmap::IndexSet<_> = arms

@@ -7,6 +7,7 @@ mod agent;
 mod case;
 pub mod check;
 mod endpoint;
+mod engine;
 mod env;
 mod error;
 mod evaluation_profile;
@@ -32,6 +33,7 @@ pub use self::{
         Scale, Script, Step, WrongSolution,
     },
     endpoint::{Api, Endpoint, Model, Prices},
+    engine::{EngineKind, EngineSettings},
     env::Env,
     error::{ConfigError, Problem, suggest},
     evaluation_profile::{

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Case, Model, ProbeSettings};
+use super::{Agent, Case, EngineSettings, Model, ProbeSettings};
 use crate::{
     digest::Digest,
     guidelines::{rule::Domains, scope},
@@ -26,6 +26,7 @@ pub struct RunProfile {
     pub max_concurrency: Option<usize>,
     pub fail_fast: bool,
     pub stop_on_runner_error: bool,
+    pub engine: EngineSettings,
     /// Present whenever an OpenClaw case is selected.
     pub openclaw: Option<OpenClawSettings>,
     /// Never empty. The first is the baseline.
@@ -48,7 +49,6 @@ impl RunProfile {
 pub struct OpenClawSettings {
     /// For each turn.
     pub timeout: Duration,
-    pub docker_cli: String,
     /// `Public` if the profile does not say, as under pae.
     pub network: Network,
     pub isolation: Isolation,

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use tokio::{io::AsyncWrite, sync::OnceCell};
 use tokio_util::sync::DropGuard;
 
+use crate::config::{EngineKind, EngineSettings};
+
 /// The label on every container that clawlab starts. Its value is the process that owns it.
 pub const OWNER_LABEL: &str = "dev.clawlab.owner";
 
@@ -24,7 +26,8 @@ pub trait Engine: Send + Sync {
     /// The image, pulled if need be.
     fn image<'a>(&'a self, reference: &'a str) -> BoxFuture<'a, Result<Image, EngineError>>;
 
-    fn capacity(&self) -> BoxFuture<'_, Result<Capacity, EngineError>>;
+    /// `None` where a scheduler decides what fits.
+    fn capacity(&self) -> BoxFuture<'_, Result<Option<Capacity>, EngineError>>;
 
     /// Starts an unprivileged container with a read-only root and no network.
     fn start(&self, spec: Spec) -> BoxFuture<'_, Result<Attached, EngineError>>;
@@ -44,11 +47,11 @@ pub trait Engine: Send + Sync {
     fn remove_leftovers(&self) -> BoxFuture<'_, Result<usize, EngineError>>;
 }
 
-/// Connects to the engine that pae's `docker_cli` names: Podman for `podman`, otherwise Docker.
-pub async fn connect(docker_cli: &str) -> Result<Arc<dyn Engine>, EngineError> {
-    Ok(Arc::new(
-        docker::Docker::connect(docker_cli.ends_with("podman")).await?,
-    ))
+pub async fn connect(settings: &EngineSettings) -> Result<Arc<dyn Engine>, EngineError> {
+    Ok(match settings.kind {
+        EngineKind::Docker => Arc::new(docker::Docker::connect(false).await?),
+        EngineKind::Podman => Arc::new(docker::Docker::connect(true).await?),
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,21 +111,21 @@ pub enum EngineError {
 /// An engine that is connected on first use, since most commands need none. Cheap to clone.
 #[derive(Clone)]
 pub struct LazyEngine {
-    docker_cli: Arc<str>,
+    settings: Arc<EngineSettings>,
     engine: Arc<OnceCell<Arc<dyn Engine>>>,
 }
 
 impl LazyEngine {
-    pub fn new(docker_cli: &str) -> Self {
+    pub fn new(settings: EngineSettings) -> Self {
         Self {
-            docker_cli: docker_cli.into(),
+            settings: settings.into(),
             engine: Arc::default(),
         }
     }
 
     pub async fn get(&self) -> Result<Arc<dyn Engine>, EngineError> {
         self.engine
-            .get_or_try_init(|| connect(&self.docker_cli))
+            .get_or_try_init(|| connect(&self.settings))
             .await
             .cloned()
     }

@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     config::{
-        Arm, Folder, Isolation, Mapping, Network, OpenClawSettings, ProbeSettings, RunProfile,
-        Version, yaml::Document,
+        Arm, EngineKind, EngineSettings, Folder, Isolation, Mapping, Network, OpenClawSettings,
+        ProbeSettings, RunProfile, Version, yaml::Document,
     },
     digest::Digest,
     id::Id,
@@ -42,6 +42,8 @@ pub(super) struct RunProfileFile {
     model_overrides: IndexMap<String, Mapping>,
     #[serde(default)]
     execution_policy: Policy,
+    /// What starts containers. Unless set, `openclaw.docker_cli` says.
+    engine: Option<EngineKind>,
     /// Needed by OpenClaw cases.
     openclaw: Option<WrittenOpenClaw>,
     /// The first is the baseline. Without any there is one, `static`.
@@ -112,6 +114,7 @@ pub fn load(doc: &mut Document, folder: &Folder, endpoints: &Endpoints) -> Optio
         );
     }
     let openclaw = file.openclaw.as_mut().map(|written| openclaw(doc, written));
+    let engine = engine(&file);
     if file.arms.is_empty() {
         let arm_id = "static".parse().expect("a valid id");
         file.arms.push(WrittenArm {
@@ -155,9 +158,19 @@ pub fn load(doc: &mut Document, folder: &Folder, endpoints: &Endpoints) -> Optio
         max_concurrency: policy.max_concurrency.map(usize::from),
         fail_fast: policy.fail_fast,
         stop_on_runner_error: policy.stop_on_runner_error,
+        engine,
         openclaw,
         arms,
     })
+}
+
+fn engine(file: &RunProfileFile) -> EngineSettings {
+    let docker_cli = file.openclaw.as_ref().and_then(|it| it.docker_cli.as_ref());
+    let paes = match docker_cli {
+        Some(program) if program.ends_with("podman") => EngineKind::Podman,
+        _ => EngineKind::Docker,
+    };
+    file.engine.unwrap_or(paes).into()
 }
 
 /// Also trims `written` and fills in its defaults, as pae does before it hashes.
@@ -168,7 +181,7 @@ fn openclaw(doc: &mut Document, written: &mut WrittenOpenClaw) -> OpenClawSettin
         "openclaw.docker_cli",
         written.docker_cli.as_deref().unwrap_or("docker"),
     );
-    written.docker_cli = Some(docker_cli.clone());
+    written.docker_cli = Some(docker_cli);
     check_timeout(
         doc,
         "openclaw.timeout_seconds",
@@ -188,7 +201,6 @@ fn openclaw(doc: &mut Document, written: &mut WrittenOpenClaw) -> OpenClawSettin
     }
     OpenClawSettings {
         timeout: Duration::from_secs(written.timeout_seconds.get().into()),
-        docker_cli,
         network: written.network.unwrap_or(Network::Public),
         isolation: written.isolation.unwrap_or_default(),
         env,

@@ -70,6 +70,21 @@ impl Project {
         })
     }
 
+    /// Loads a run profile alone, for a command that runs no suite.
+    pub fn run_profile(&self, name: Option<&str>) -> Result<RunProfile, ConfigError> {
+        let mut findings = self.findings();
+        let endpoints = self.endpoints(&mut findings);
+        let source = findings.ok(self.locate(Named::RunProfile, name.unwrap_or("default")));
+        let profile = source.and_then(|source| {
+            load::run_profile::load(
+                &mut source.parse(&mut findings)?,
+                &source.folder,
+                &endpoints,
+            )
+        });
+        Ok(findings.conclude(profile)?.0)
+    }
+
     fn check_variables(&self, doc: &mut Document, profile: &RunProfile, endpoints: &Endpoints) {
         for (index, name) in profile
             .openclaw

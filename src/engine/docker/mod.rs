@@ -108,13 +108,13 @@ impl Engine for Docker {
         .boxed()
     }
 
-    fn capacity(&self) -> BoxFuture<'_, Result<Capacity, EngineError>> {
+    fn capacity(&self) -> BoxFuture<'_, Result<Option<Capacity>, EngineError>> {
         async {
             let info = self.api.info().await.map_err(failed("describe itself"))?;
-            Ok(Capacity {
+            Ok(Some(Capacity {
                 cores: info.ncpu.unwrap_or(1) as usize,
                 memory_bytes: info.mem_total.unwrap_or_default() as u64,
-            })
+            }))
         }
         .boxed()
     }

@@ -21,6 +21,10 @@ use crate::{
 
 /// What a runtime is expected to hold, with its workspace.
 const RUNTIME_BYTES: u64 = 1536 << 20;
+/// A cluster may grow with demand, and its bill with it, so more than this is the user's choice.
+const CLUSTER_JOBS: usize = 8;
+/// Each boot sends a compile cache of about 30 MB through the cluster's API server.
+const CLUSTER_BOOTS: usize = 64;
 /// A trial takes another runtime when it is lent a dead one, but not for ever.
 const DEAD_RUNTIMES_TOLERATED: usize = 2;
 
@@ -44,7 +48,7 @@ pub struct Pool(Arc<Shared>);
 struct Shared {
     engine: Arc<dyn Engine>,
     client: Client,
-    capacity: Capacity,
+    capacity: Option<Capacity>,
     /// Booting is bound by the CPU, so more at once would only make each one late.
     boots: Semaphore,
     closing: CancellationToken,
@@ -66,7 +70,7 @@ impl Pool {
             engine,
             client,
             capacity,
-            boots: Semaphore::new(capacity.cores.max(1)),
+            boots: Semaphore::new(capacity.map_or(CLUSTER_BOOTS, |it| it.cores.max(1))),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
             state: Mutex::default(),
@@ -76,7 +80,8 @@ impl Pool {
     /// How many trials to run at once where the user has not said: one for each core, if memory
     /// holds that many runtimes for each of two arms.
     pub fn default_jobs(&self) -> usize {
-        self.0.capacity.cores.min(self.0.room() / 2).max(1)
+        let jobs = self.0.capacity.map_or(CLUSTER_JOBS, |it| it.cores);
+        jobs.min(self.0.room() / 2).max(1)
     }
 
     /// Announces `count` more trials. Subjects are expected in the order first announced, and
@@ -150,7 +155,8 @@ impl State {
 impl Shared {
     /// How many runtimes the engine's memory holds.
     fn room(&self) -> usize {
-        (self.capacity.memory_bytes / RUNTIME_BYTES) as usize
+        self.capacity
+            .map_or(usize::MAX, |it| (it.memory_bytes / RUNTIME_BYTES) as usize)
     }
 
     /// Changes a group, then lends, boots and ends runtimes to suit.

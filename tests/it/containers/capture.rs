@@ -19,7 +19,7 @@ fn project(provider: &Provider) -> Project {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_running_container_is_captured_by_its_own_variables() {
-    let engine = engine::connect("docker").await.unwrap();
+    let engine = engine::connect(&Default::default()).await.unwrap();
     let spec = Spec {
         image_id: engine.image(IMAGE).await.unwrap().id,
         command: vec!["cat".into()],

@@ -26,7 +26,10 @@ async fn a_task_is_scored_by_its_own_grader_and_weights() {
         .with_env(env.clone())
         .select(&request)
         .unwrap();
-    let (before, engine) = (&selection.cases[0].workspace(0), LazyEngine::new("docker"));
+    let (before, engine) = (
+        &selection.cases[0].workspace(0),
+        LazyEngine::new(Default::default()),
+    );
 
     let write = EventKind::ToolCall {
         call_id: "1".into(),

@@ -36,7 +36,7 @@ async fn a_users_openclaw_learns(version: &str) {
         },
     );
 
-    let engine = clawlab::engine::connect("docker").await.unwrap();
+    let engine = clawlab::engine::connect(&Default::default()).await.unwrap();
     let image = engine
         .image(&format!("localhost/openclaw:{version}"))
         .await

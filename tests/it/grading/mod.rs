@@ -39,7 +39,7 @@ impl Bench {
         let bench = Self {
             folder: tempfile::Builder::new().prefix("café ").tempdir().unwrap(),
             env: Env::default(),
-            engine: LazyEngine::new("docker"),
+            engine: LazyEngine::new(Default::default()),
             before: Tree::default(),
             evidence: Evidence::begin(),
             record: json!({}),
