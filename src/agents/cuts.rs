@@ -3,7 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::{Agent, Problem, Selection};
+use crate::{
+    config::{Agent, Problem, Selection},
+    workspace::INSTRUCTION_FILES,
+};
 
 /// How one release builds the prompt, from its `buildBootstrapContextFiles`.
 struct Release {
@@ -19,16 +22,7 @@ const TOTAL: usize = 60_000;
 const RELEASES: [Release; 2] = [
     Release {
         version: "2026.4.15",
-        files: &[
-            "AGENTS.md",
-            "SOUL.md",
-            "TOOLS.md",
-            "IDENTITY.md",
-            "USER.md",
-            "HEARTBEAT.md",
-            "BOOTSTRAP.md",
-            "MEMORY.md",
-        ],
+        files: &INSTRUCTION_FILES,
         per_file: 12_000,
         user_file: usize::MAX,
     },

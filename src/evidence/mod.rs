@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub use trace::{Event, EventKind, Role, ToolStatus, final_output, number_events};
+pub use trace::{Event, EventKind, Invocation, Role, ToolStatus, final_output, number_events};
 pub use usage::Usage;
 
 use crate::workspace::Tree;

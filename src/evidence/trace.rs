@@ -76,6 +76,16 @@ pub enum ToolStatus {
     Error,
 }
 
+/// What a [`EventKind::ToolCall`] asks for.
+#[derive(Clone, Copy, Debug)]
+pub struct Invocation<'a> {
+    pub call_id: &'a str,
+    pub tool: &'a str,
+    /// Parsed or, where they are not JSON, as the model wrote them.
+    pub arguments: &'a Value,
+    pub turn: usize,
+}
+
 impl Event {
     /// An event of this moment, in the given turn (from 1).
     pub fn now(turn: usize, kind: EventKind) -> Self {
@@ -94,6 +104,29 @@ impl Event {
             .get("turn")
             .and_then(Value::as_u64)
             .map_or(1, |turn| turn as usize)
+    }
+
+    /// `None` unless this is a tool call.
+    pub fn invocation(&self) -> Option<Invocation<'_>> {
+        let EventKind::ToolCall {
+            call_id,
+            tool_name,
+            raw_arguments,
+            parsed_arguments,
+        } = &self.kind
+        else {
+            return None;
+        };
+        Some(Invocation {
+            call_id,
+            tool: tool_name,
+            arguments: if parsed_arguments.is_null() {
+                raw_arguments
+            } else {
+                parsed_arguments
+            },
+            turn: self.turn(),
+        })
     }
 }
 

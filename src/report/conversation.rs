@@ -56,26 +56,17 @@ pub fn steps(trace: &[Event]) -> Vec<Step<'_>> {
                     &format!("{}{detail}", name.replace('_', " ")),
                 ));
             }
-            EventKind::ToolCall {
-                call_id,
-                tool_name,
-                raw_arguments,
-                parsed_arguments,
-            } => {
+            EventKind::ToolCall { .. } => {
+                let call = event.invocation().expect("it is a tool call");
                 if !is_replying {
                     steps.push(step(Role::Assistant, ""));
                 }
                 let last = steps.len() - 1;
-                let arguments = if parsed_arguments.is_null() {
-                    raw_arguments
-                } else {
-                    parsed_arguments
-                };
-                places.insert(call_id, (last, steps[last].calls.len()));
+                places.insert(call.call_id, (last, steps[last].calls.len()));
                 steps[last].calls.push(Call {
-                    id: call_id,
-                    tool: tool_name,
-                    arguments,
+                    id: call.call_id,
+                    tool: call.tool,
+                    arguments: call.arguments,
                     result: None,
                 });
             }

@@ -12,5 +12,17 @@ pub use folder::load_dir;
 pub use snapshot::{MAX_ENTRIES, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Snapshot, omitted_path};
 pub use tree::{Entry, Tree};
 
+/// The files that OpenClaw may put into its system prompt, in its order.
+pub const INSTRUCTION_FILES: [&str; 8] = [
+    "AGENTS.md",
+    "SOUL.md",
+    "TOOLS.md",
+    "IDENTITY.md",
+    "USER.md",
+    "HEARTBEAT.md",
+    "BOOTSTRAP.md",
+    "MEMORY.md",
+];
+
 #[cfg(test)]
 mod tests;

@@ -2,98 +2,16 @@
 //! text for a title, and `"3"` is a number for a count. Every struct refuses unknown keys, and an
 //! enum can be a mapping whose `kind` names the variant.
 
-use std::fmt::Display;
+use serde::de::{self, IntoDeserializer, Visitor};
 
-use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
-
-use super::node::{Node, Shape};
+use super::{
+    access::{Children, Tagged},
+    flaw::{Error, excerpt},
+    node::{Node, Shape},
+};
 use crate::config::suggest;
 
 const TAG: &str = "kind";
-
-#[derive(Debug, thiserror::Error)]
-#[error("{flaw:?}")]
-pub struct Error {
-    pub flaw: Flaw,
-    /// The index of each child on the way to the flaw, innermost first.
-    pub trail: Vec<usize>,
-}
-
-#[derive(Debug)]
-pub enum Flaw {
-    /// With the keys that are known there.
-    UnknownKey(&'static [&'static str]),
-    MissingKey(&'static str),
-    Value {
-        message: String,
-        help: String,
-    },
-}
-
-impl Error {
-    fn new(flaw: Flaw) -> Self {
-        Self {
-            flaw,
-            trail: Vec::new(),
-        }
-    }
-
-    fn value(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::new(Flaw::Value {
-            message: message.into(),
-            help: help.into(),
-        })
-    }
-
-    fn within(mut self, index: usize) -> Self {
-        self.trail.push(index);
-        self
-    }
-}
-
-impl de::Error for Error {
-    /// A type's own message gives its fix after `help:` or a semicolon.
-    fn custom<T: Display>(text: T) -> Self {
-        let text = text.to_string();
-        let (message, help) = text
-            .split_once("\nhelp: ")
-            .or_else(|| text.rsplit_once("; "))
-            .unwrap_or((&text, "correct this value"));
-        Self::value(message, help)
-    }
-
-    fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        let expected = expected.to_string();
-        let help = match expected.as_str() {
-            nonzero if nonzero.starts_with("a nonzero") => {
-                "use a whole number from 1 up".to_owned()
-            }
-            "u8" | "u16" | "u32" | "u64" | "usize" => {
-                "use a whole number that is neither negative nor huge".to_owned()
-            }
-            _ => format!("use {expected}"),
-        };
-        Self::value(format!("{found} is not allowed here"), help)
-    }
-
-    fn unknown_variant(found: &str, known: &'static [&'static str]) -> Self {
-        Self::value(
-            format!("unknown value `{}`", excerpt(found)),
-            suggest(found, known),
-        )
-    }
-
-    fn missing_field(name: &'static str) -> Self {
-        Self::new(Flaw::MissingKey(name))
-    }
-}
-
-fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
 
 fn integer(text: &str) -> Option<i128> {
     text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+')
@@ -129,10 +47,7 @@ impl Node {
     /// A key left empty is an empty mapping.
     fn entries(&self, known: Option<&'static [&'static str]>) -> Result<Children<'_>, Error> {
         match matches!(self.shape, Shape::Map(_)) || self.is_null() {
-            true => Ok(Children {
-                known,
-                ..Children::of(self)
-            }),
+            true => Ok(Children::of(self).only(known)),
             false => Err(self.mismatch(
                 "a mapping",
                 &match known {
@@ -282,128 +197,4 @@ impl<'de> de::Deserializer<'de> for &Node {
     same_as!(deserialize_f64: deserialize_f32);
     same_as!(deserialize_str: deserialize_string deserialize_char deserialize_identifier);
     serde::forward_to_deserialize_any!(bytes byte_buf unit unit_struct tuple tuple_struct ignored_any);
-}
-
-/// The items of a list or the entries of a mapping.
-struct Children<'n> {
-    nodes: &'n [Node],
-    next: usize,
-    known: Option<&'static [&'static str]>,
-    /// The index of an enum's `kind`, which is not one of the variant's fields.
-    tag: Option<usize>,
-}
-
-impl<'n> Children<'n> {
-    fn of(node: &'n Node) -> Self {
-        Self {
-            nodes: node.children(),
-            next: 0,
-            known: None,
-            tag: None,
-        }
-    }
-
-    fn advance(&mut self) -> Option<usize> {
-        let index = (self.next..self.nodes.len())
-            .find(|&index| !self.nodes[index].dropped && self.tag != Some(index))?;
-        self.next = index + 1;
-        Some(index)
-    }
-
-    fn read<'de, S: DeserializeSeed<'de>>(&self, index: usize, seed: S) -> Result<S::Value, Error> {
-        seed.deserialize(&self.nodes[index])
-            .map_err(|error| error.within(index))
-    }
-}
-
-impl<'de> de::SeqAccess<'de> for Children<'_> {
-    type Error = Error;
-
-    /// Most lists have one item, and would otherwise be given room for four.
-    fn size_hint(&self) -> Option<usize> {
-        Some(self.nodes.len() - self.next)
-    }
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Error> {
-        self.advance()
-            .map(|index| self.read(index, seed))
-            .transpose()
-    }
-}
-
-impl<'de> de::MapAccess<'de> for Children<'_> {
-    type Error = Error;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Error> {
-        let Some(index) = self.advance() else {
-            return Ok(None);
-        };
-        let key = self.nodes[index].key.as_str();
-        let read = match self.known {
-            Some(known) if !known.contains(&key) => Err(Error::new(Flaw::UnknownKey(known))),
-            _ => seed.deserialize(key.into_deserializer()),
-        };
-        read.map(Some).map_err(|error| error.within(index))
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        self.read(self.next - 1, seed)
-    }
-}
-
-/// A mapping read as an enum, with the index of its `kind`.
-struct Tagged<'n> {
-    node: &'n Node,
-    tag: usize,
-}
-
-impl Tagged<'_> {
-    fn fields(&self, known: &'static [&'static str]) -> Children<'_> {
-        Children {
-            known: Some(known),
-            tag: Some(self.tag),
-            ..Children::of(self.node)
-        }
-    }
-}
-
-impl<'de> de::EnumAccess<'de> for Tagged<'_> {
-    type Error = Error;
-    type Variant = Self;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        Ok((Children::of(self.node).read(self.tag, seed)?, self))
-    }
-}
-
-impl<'de> de::VariantAccess<'de> for Tagged<'_> {
-    type Error = Error;
-
-    fn unit_variant(self) -> Result<(), Error> {
-        de::MapAccess::next_key::<de::IgnoredAny>(&mut self.fields(&[])).map(drop)
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
-        let mut fields = self.node.clone();
-        fields.at_mut(&[self.tag]).dropped = true;
-        seed.deserialize(&fields)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
-        de::Deserializer::deserialize_seq(self.node, visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        known: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        visitor.visit_map(self.fields(known))
-    }
 }

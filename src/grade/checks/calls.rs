@@ -8,37 +8,11 @@ use serde_json::Value;
 
 use super::{Count, Finding, Miss};
 use crate::config::check::Pattern;
-use crate::evidence::{Event, EventKind};
+use crate::evidence::{Event, Invocation};
 use crate::grade::excerpt::list;
 
-#[derive(Clone, Copy)]
-pub struct Call<'a> {
-    tool: &'a str,
-    arguments: &'a Value,
-    turn: usize,
-}
-
-pub fn calls(trace: &[Event]) -> impl Iterator<Item = Call<'_>> {
-    trace.iter().filter_map(|event| match &event.kind {
-        EventKind::ToolCall {
-            tool_name,
-            raw_arguments,
-            parsed_arguments,
-            ..
-        } => {
-            let arguments = if parsed_arguments.is_null() {
-                raw_arguments
-            } else {
-                parsed_arguments
-            };
-            Some(Call {
-                tool: tool_name,
-                arguments,
-                turn: event.turn(),
-            })
-        }
-        _ => None,
-    })
+pub fn calls(trace: &[Event]) -> impl Iterator<Item = Invocation<'_>> {
+    trace.iter().filter_map(Event::invocation)
 }
 
 /// Which calls a check is about.
@@ -74,7 +48,7 @@ impl Filter<'_> {
         if count.allows(fitting.len()) {
             return Ok(());
         }
-        let show = |calls: &[Call]| {
+        let show = |calls: &[Invocation]| {
             list(
                 &calls
                     .iter()

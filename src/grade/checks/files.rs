@@ -8,7 +8,7 @@ use super::scene::{Scene, Source};
 use super::{Count, Finding, Miss, ensure};
 use crate::config::check::{FilePath, Glob};
 use crate::grade::excerpt::list;
-use crate::workspace::{Change, Entry, changes};
+use crate::workspace::{Change, Entry, INSTRUCTION_FILES, changes};
 
 /// The files that a check names.
 #[derive(Clone, Copy)]
@@ -227,19 +227,12 @@ pub fn is_housekeeping(change: &Change) -> bool {
         "DREAMS.md",
         "BOOTSTRAP.md",
     ];
-    const SEEDED: [&str; 7] = [
-        "AGENTS.md",
-        "SOUL.md",
-        "TOOLS.md",
-        "IDENTITY.md",
-        "USER.md",
-        "HEARTBEAT.md",
-        "openclaw-workspace-state.json",
-    ];
+    let is_seeded =
+        |path| INSTRUCTION_FILES.contains(&path) || path == "openclaw-workspace-state.json";
     let mut names = change.path.split('/');
     names
         .clone()
         .any(|name| matches!(name, "__pycache__" | ".pytest_cache"))
         || names.next().is_some_and(|top| OWN.contains(&top))
-        || (change.before.is_none() && SEEDED.contains(&change.path))
+        || (change.before.is_none() && is_seeded(change.path))
 }

@@ -223,18 +223,9 @@ fn step(event: &Event) -> Option<Value> {
             content: Some(text),
             ..
         } => json!({"turn": turn, "says": text}),
-        EventKind::ToolCall {
-            tool_name,
-            raw_arguments,
-            parsed_arguments,
-            ..
-        } => {
-            let arguments = if parsed_arguments.is_null() {
-                raw_arguments
-            } else {
-                parsed_arguments
-            };
-            json!({"turn": turn, "calls": tool_name, "arguments": arguments})
+        EventKind::ToolCall { .. } => {
+            let call = event.invocation()?;
+            json!({"turn": turn, "calls": call.tool, "arguments": call.arguments})
         }
         EventKind::ToolResult { status, output, .. } => {
             json!({"turn": turn, "result": status, "output": output})

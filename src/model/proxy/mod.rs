@@ -6,6 +6,7 @@ mod openclaw;
 mod origin;
 mod session;
 mod trace;
+mod trial;
 
 use std::sync::{Arc, Mutex, Weak, atomic::AtomicBool};
 
@@ -26,7 +27,7 @@ pub(crate) use trace::unwrapped;
 
 use super::{ChatReply, Client, Fault, FaultKind, Play, lock, wire::Dialect};
 use crate::config::{Model, Script};
-use session::{Answer, Trial};
+use trial::{Answer, Trial};
 
 /// Twice what Anthropic accepts.
 const MAX_REQUEST_BYTES: usize = 64 << 20;

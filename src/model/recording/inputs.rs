@@ -9,20 +9,8 @@ use serde_json::{Value, json};
 use crate::{
     config::{Agent, Case, Model, ProbeSettings},
     digest::Digest,
+    workspace::INSTRUCTION_FILES,
 };
-
-/// The workspace files that OpenClaw puts into its system prompt.
-const PROMPT_FILES: [&str; 9] = [
-    "AGENTS.md",
-    "BOOTSTRAP.md",
-    "HEARTBEAT.md",
-    "IDENTITY.md",
-    "MEMORY.md",
-    "SOUL.md",
-    "TOOLS.md",
-    "USER.md",
-    "memory.md",
-];
 
 /// A short hash of each input, under a name that a message can use.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,7 +45,8 @@ impl Inputs {
                     .trim_start_matches('\u{feff}')
                     .replace("\r\n", "\n")
             };
-            if PROMPT_FILES.contains(&path) {
+            // 2026.4.15 falls back on the lower-case name.
+            if INSTRUCTION_FILES.contains(&path) || path == "memory.md" {
                 inputs.add(path, &text().into());
             } else if path.ends_with("/SKILL.md") {
                 // The prompt lists a skill's name and description. The rest is a tool's result.

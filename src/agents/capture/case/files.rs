@@ -10,18 +10,12 @@ use std::{
 use regex::Regex;
 
 use super::conversation::{Call, Turn, has_image, text_of};
-use crate::{agents::capture::secrets::pattern, report::format::count, workspace::Tree};
+use crate::{
+    agents::capture::secrets::pattern,
+    report::format::count,
+    workspace::{INSTRUCTION_FILES, Tree},
+};
 
-const INSTRUCTIONS: [&str; 8] = [
-    "AGENTS.md",
-    "SOUL.md",
-    "TOOLS.md",
-    "IDENTITY.md",
-    "USER.md",
-    "HEARTBEAT.md",
-    "BOOTSTRAP.md",
-    "MEMORY.md",
-];
 const IN_PART: &str = "the agent read only a part of it";
 
 /// The notices of `read`, of `exec`, and of the limit on a stored result.
@@ -39,7 +33,7 @@ static PATCHED: LazyLock<Regex> =
 
 /// Whether a path is a part of the agent. A case's copy would override the agent under test.
 pub fn shapes_the_agent(path: &str) -> bool {
-    INSTRUCTIONS.contains(&path) || path.starts_with("skills/")
+    INSTRUCTION_FILES.contains(&path) || path.starts_with("skills/")
 }
 
 /// The names under which a transcript knows the workspace.

@@ -1,21 +1,16 @@
-//! Reads the tasks of a PinchBench 2.0 checkout, in place, as cases.
+//! Makes a case of one task's file.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use bytes::Bytes;
-use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::Source;
-use super::case::{Header, Loaded};
+use super::assets::{Assets, WorkspaceFile, workspace};
+use super::markdown::{front_matter, python_fence, sections};
+use crate::config::load::Source;
 use crate::config::yaml::{Document, Findings};
-use crate::config::{
-    Case, Folder, Imported, Mapping, Message, Need, Problem, Rubric, RunnerKind, Scale,
-};
+use crate::config::{Case, Imported, Mapping, Message, Need, Problem, Rubric, RunnerKind, Scale};
 use crate::evidence::Role;
 use crate::id::Id;
-use crate::workspace::Tree;
 
 // No key of a task declares what it needs beyond `prerequisites`; these lists follow the prompts.
 const WEB_CATEGORY: &str = "research";
@@ -30,13 +25,6 @@ const IMAGE_GENERATION_TASK: &str = "task_image_gen";
 /// An answer key that one grader reads through this global, and that the agent must not see.
 const KEY_VARIABLE: &str = "_PINCHBENCH_PRIVATE_IMAGE_KEY_PATH";
 const KEY_ASSET: &str = "image_classification_answer_key.json";
-
-#[derive(Deserialize)]
-struct Manifest {
-    categories: IndexMap<String, Vec<Id>>,
-    #[serde(default)]
-    core: Vec<Id>,
-}
 
 #[derive(Deserialize)]
 struct FrontMatter {
@@ -67,80 +55,22 @@ struct Weights {
     llm_judge: Option<f64>,
 }
 
-#[derive(Deserialize)]
-struct WorkspaceFile {
-    path: Option<String>,
-    content: Option<String>,
-    source: Option<String>,
-    dest: Option<String>,
-}
-
-/// Each task of the manifest. Its tags are its category and, if it is listed there, `core`.
-pub fn load_all(
-    suite: &mut Document,
-    folder: &Folder,
-    path: &str,
-    wanted: impl Fn(&Header) -> bool,
-) -> Option<Vec<Loaded>> {
-    // As the root of its own project, so that a task can name no file outside the checkout.
-    let checkout = &Folder::on_disk(&folder.path(path));
-    let tasks = checkout.child("tasks");
-    if !tasks.has_file("manifest.yaml") {
-        suite.error(
-            "pinchbench",
-            format!("`{path}` has no tasks/manifest.yaml"),
-            "name a checkout of PinchBench 2.0, starting from this file's folder",
-        );
-        return None;
-    }
-    let mut doc = Source::new(tasks.clone(), "manifest.yaml").parse(suite.findings)?;
-    let manifest: Manifest = doc.read_open("", &["run_first"])?;
-    let mut assets = Assets {
-        checkout,
-        read: HashMap::new(),
-    };
-    let listed = manifest
-        .categories
-        .iter()
-        .flat_map(|(category, ids)| ids.iter().map(move |id| (category, id)));
-    let load = |(category, id): (&String, &Id)| {
-        let source = Source::new(tasks.clone(), format!("{id}.md"));
-        let core = manifest.core.contains(id).then_some("core");
-        let tags =
-            super::normalize_tags(&Vec::from_iter(core.into_iter().chain([category.as_str()])));
-        let header = Header::new(id, source.path(), tags);
-        let mut findings = Findings::default();
-        let case = wanted(&header)
-            .then(|| task(&source, id, header.tags(), &mut assets, &mut findings))
-            .flatten()
-            .map(std::sync::Arc::new);
-        Loaded {
-            header,
-            case,
-            findings,
-        }
-    };
-    Some(listed.map(load).collect())
-}
-
-fn task(
+/// `text` is that of the file `source`.
+pub fn parse(
     source: &Source,
+    text: &str,
     id: &Id,
     tags: &[String],
     assets: &mut Assets,
     findings: &mut Findings,
 ) -> Option<Case> {
-    let text = findings.ok(source.folder.own_text(&source.name))?;
-    let parts = text
-        .split_once("\n---\n")
-        .filter(|_| text.starts_with("---"))
-        .ok_or_else(|| {
-            Problem::new(
-                "this task has no front matter",
-                "start it with YAML between two `---` lines",
-            )
-            .in_file(source.path())
-        });
+    let parts = front_matter(text).ok_or_else(|| {
+        Problem::new(
+            "this task has no front matter",
+            "start it with YAML between two `---` lines",
+        )
+        .in_file(source.path())
+    });
     let (front, body) = findings.ok(parts)?;
     let mut doc = Document::parse(&source.path(), &format!("{front}\n"), findings)?;
     let front: FrontMatter = doc.read_open("", &["id", "category", "multi_session"])?;
@@ -219,34 +149,6 @@ fn task(
     })
 }
 
-/// The text under each `## ` heading. PinchBench's own loader also splits inside code fences,
-/// which cuts one prompt short.
-fn sections(body: &str) -> HashMap<&str, String> {
-    let mut sections = HashMap::<_, String>::new();
-    let (mut heading, mut fenced) = ("", false);
-    for line in body.split_inclusive('\n') {
-        if let Some(info) = line.trim().strip_prefix("```") {
-            fenced = !fenced || !info.is_empty();
-        }
-        match line.strip_prefix("## ").filter(|_| !fenced) {
-            Some(name) => heading = name.trim(),
-            None => sections.entry(heading).or_default().push_str(line),
-        }
-    }
-    sections
-}
-
-fn python_fence(section: &str) -> Option<&str> {
-    Some(
-        section
-            .split_once("```python")?
-            .1
-            .split_once("```")?
-            .0
-            .trim(),
-    )
-}
-
 /// A session is a prompt, or a mapping with one.
 fn turns(sessions: &[serde_json::Value], prompt: &str) -> Vec<Message> {
     let turn = |text: &str, new_conversation| Message {
@@ -298,67 +200,5 @@ fn need(id: &str, tags: &[String], prerequisites: &[String]) -> Option<Need> {
         Some(Need::Missing("a service that generates images".to_owned()))
     } else {
         (WEB_TASKS.contains(&id) || tags.iter().any(|tag| tag == WEB_CATEGORY)).then_some(Need::Web)
-    }
-}
-
-/// The task's files, and an asset that the checkout lacks.
-fn workspace(
-    doc: &mut Document,
-    files: &[WorkspaceFile],
-    assets: &mut Assets,
-) -> (Tree, Option<Need>) {
-    let (mut tree, mut missing) = (Tree::default(), None);
-    for (index, file) in files.iter().enumerate() {
-        let key = format!("workspace_files[{index}]");
-        let placed = match file {
-            WorkspaceFile {
-                path: Some(path),
-                content: Some(text),
-                ..
-            } => tree.insert_file(path, text.clone()),
-            WorkspaceFile {
-                source: Some(source),
-                ..
-            } if !assets.checkout.child("assets").has_file(source) => {
-                missing = Some(Need::Missing(format!(
-                    "assets/{source}, which the checkout lacks"
-                )));
-                true
-            }
-            WorkspaceFile {
-                source: Some(source),
-                dest: Some(dest),
-                ..
-            } => doc
-                .ok(&key, assets.get(source))
-                .is_none_or(|bytes| tree.insert_file(dest, bytes)),
-            _ => false,
-        };
-        if !placed {
-            doc.error(
-                &key,
-                "this is no file of the workspace",
-                "give `path` and `content`, or `source` and `dest`, without `..`",
-            );
-        }
-    }
-    (tree, missing)
-}
-
-/// Dozens of tasks share one table or log, which is read once.
-struct Assets<'a> {
-    checkout: &'a Folder,
-    read: HashMap<String, Bytes>,
-}
-
-impl Assets<'_> {
-    fn get(&mut self, name: &str) -> Result<Bytes, Problem> {
-        if !self.read.contains_key(name) {
-            self.read.insert(
-                name.to_owned(),
-                self.checkout.read(&format!("assets/{name}"))?,
-            );
-        }
-        Ok(self.read[name].clone())
     }
 }

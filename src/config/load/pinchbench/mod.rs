@@ -1,0 +1,77 @@
+//! Reads the tasks of a PinchBench 2.0 checkout, in place, as cases.
+
+mod assets;
+mod markdown;
+mod task;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use self::assets::Assets;
+use super::Source;
+use super::case::{Header, Loaded};
+use crate::config::Folder;
+use crate::config::yaml::{Document, Findings};
+use crate::id::Id;
+
+#[derive(Deserialize)]
+struct Manifest {
+    categories: IndexMap<String, Vec<Id>>,
+    #[serde(default)]
+    core: Vec<Id>,
+}
+
+/// Each task of the manifest. Its tags are its category and, if it is listed there, `core`.
+pub fn load_all(
+    suite: &mut Document,
+    folder: &Folder,
+    path: &str,
+    wanted: impl Fn(&Header) -> bool,
+) -> Option<Vec<Loaded>> {
+    // As the root of its own project, so that a task can name no file outside the checkout.
+    let checkout = &Folder::on_disk(&folder.path(path));
+    let tasks = checkout.child("tasks");
+    if !tasks.has_file("manifest.yaml") {
+        suite.error(
+            "pinchbench",
+            format!("`{path}` has no tasks/manifest.yaml"),
+            "name a checkout of PinchBench 2.0, starting from this file's folder",
+        );
+        return None;
+    }
+    let mut doc = Source::new(tasks.clone(), "manifest.yaml").parse(suite.findings)?;
+    let manifest: Manifest = doc.read_open("", &["run_first"])?;
+    let mut assets = Assets::of(checkout);
+    let listed = manifest
+        .categories
+        .iter()
+        .flat_map(|(category, ids)| ids.iter().map(move |id| (category, id)));
+    let load = |(category, id): (&String, &Id)| {
+        let source = Source::new(tasks.clone(), format!("{id}.md"));
+        let core = manifest.core.contains(id).then_some("core");
+        let tags =
+            super::normalize_tags(&Vec::from_iter(core.into_iter().chain([category.as_str()])));
+        let header = Header::new(id, source.path(), tags);
+        let mut findings = Findings::default();
+        let case = wanted(&header)
+            .then(|| findings.ok(tasks.own_text(&source.name)))
+            .flatten()
+            .and_then(|text| {
+                task::parse(
+                    &source,
+                    &text,
+                    id,
+                    header.tags(),
+                    &mut assets,
+                    &mut findings,
+                )
+            })
+            .map(std::sync::Arc::new);
+        Loaded {
+            header,
+            case,
+            findings,
+        }
+    };
+    Some(listed.map(load).collect())
+}
