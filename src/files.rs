@@ -2,14 +2,28 @@
 
 use std::{
     fs,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::Path,
 };
 
+/// Many times the summary of 10,000 trials.
+const MAX_BYTES: u64 = 256 << 20;
+
 /// Reads UTF-8 text as editors save it: a BOM is dropped and CRLF becomes LF.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    let text = fs::read_to_string(path)?;
+    let text = String::from_utf8(read_limited(fs::File::open(path)?)?)
+        .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+/// All that `source` holds, unless that is too much. A pipe or an archive does not tell its size.
+pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        let message = format!("it is larger than {} MiB", MAX_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
 }
 
 /// Replaces `path` in one step, making its folder if needed. A reader, or a process that is

@@ -13,9 +13,12 @@ pub mod engine;
 pub mod evidence;
 pub mod evolve;
 pub mod files;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 pub mod grade;
 pub mod guidelines;
 pub mod id;
+mod json;
 pub mod model;
 pub mod plan;
 pub mod redact;

@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use regex::bytes::{Captures, Regex};
+use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde_json::Value;
 
 pub const MASK: &str = "[REDACTED]";
@@ -118,7 +118,11 @@ impl Redactor {
                 .filter(|_| !known_only)
                 .map(ToString::to_string);
             let known = secrets.iter().map(|secret| regex::escape(secret));
-            Regex::new(&known.chain(shapes).collect::<Vec<_>>().join("|"))
+            // Literals compile to a size in proportion to their own, and a long guideline file passes
+            // the default limit.
+            RegexBuilder::new(&known.chain(shapes).collect::<Vec<_>>().join("|"))
+                .size_limit(usize::MAX)
+                .build()
                 .expect("escaped literals and fixed shapes are a valid pattern")
         });
         Some(pattern)

@@ -109,4 +109,6 @@ pub struct Prices {
     pub cache_read: Option<f64>,
     /// The price of input unless set.
     pub cache_write: Option<f64>,
+    /// For Anthropic's one-hour cache. Twice the price of input unless set.
+    pub cache_write_1h: Option<f64>,
 }

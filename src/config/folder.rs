@@ -16,7 +16,9 @@ use crate::{
 };
 
 /// The most that one YAML file, attachment or prompt may hold.
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The help for whatever is past a limit on its size.
+pub(super) const LARGE_DATA: &str = "put large data in the case's `input.workspace`";
 
 /// Where the paths in one file start from.
 #[derive(Clone, Debug, PartialEq)]
@@ -203,11 +205,7 @@ impl Folder {
         }
         if facts.len() > MAX_FILE_BYTES {
             let what = format!("is larger than {} MiB", MAX_FILE_BYTES >> 20);
-            return Err(self.refusal(
-                name,
-                &what,
-                "put large data in the case's `input.workspace`",
-            ));
+            return Err(self.refusal(name, &what, LARGE_DATA));
         }
         fs::read(path)
             .map(Bytes::from)

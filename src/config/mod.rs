@@ -13,7 +13,7 @@ mod error;
 mod evaluation_profile;
 mod folder;
 mod imported;
-mod load;
+pub(crate) mod load;
 mod probe;
 mod project;
 mod run_profile;

@@ -9,7 +9,7 @@ mod excerpt;
 mod fence;
 mod hook;
 mod imported;
-mod judge;
+pub(crate) mod judge;
 mod markdown;
 mod result;
 mod score;

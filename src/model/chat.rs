@@ -17,6 +17,9 @@ pub struct ChatRequest {
     /// More fields of the request, such as `temperature`. Nulls are left out. The model's own
     /// `params` are not added, since a suite's are meant for OpenClaw.
     pub options: Map<String, Value>,
+    /// Those of `options` that are clawlab's own wish, not the user's. A model that refuses one
+    /// by name is asked again without it.
+    pub expendable: Vec<&'static str>,
     /// The limit on each attempt.
     pub timeout: Option<Duration>,
     /// How often a failed attempt is repeated.
@@ -100,7 +103,7 @@ impl ToolCall {
     pub fn parsed_arguments(&self) -> Value {
         match self.arguments.trim() {
             "" => Value::Object(Map::new()),
-            text => serde_json::from_str(text).unwrap_or_default(),
+            text => crate::json::parse(text).unwrap_or_default(),
         }
     }
 }

@@ -19,9 +19,21 @@ impl Meter {
     }
 }
 
+/// What a provider says that a call used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bill {
+    pub usage: Usage,
+    /// Those of the cache-writing tokens that Anthropic keeps for an hour, at a higher price.
+    pub hour_cache_tokens: u64,
+}
+
 /// Completes what a reply reported. The provider's own cost wins over configured prices.
-pub(super) fn priced(reported: Option<Usage>, model: &Model) -> Usage {
-    let Some(usage) = reported else {
+pub(super) fn priced(bill: Option<Bill>, model: &Model) -> Usage {
+    let Some(Bill {
+        usage,
+        hour_cache_tokens,
+    }) = bill
+    else {
         // Without token counts, only a free model has a known cost.
         let free = model
             .prices()
@@ -42,8 +54,12 @@ pub(super) fn priced(reported: Option<Usage>, model: &Model) -> Usage {
                 prices.cache_read.unwrap_or(prices.input),
             ),
             (
-                usage.cache_write_tokens,
+                usage.cache_write_tokens.saturating_sub(hour_cache_tokens),
                 prices.cache_write.unwrap_or(prices.input),
+            ),
+            (
+                hour_cache_tokens,
+                prices.cache_write_1h.unwrap_or(2.0 * prices.input),
             ),
             (usage.output_tokens, prices.output),
         ];

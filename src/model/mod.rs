@@ -8,9 +8,10 @@ mod fault;
 mod pause;
 pub mod proxy;
 pub mod recording;
+mod refusal;
 mod scripted;
 mod transport;
-mod wire;
+pub(crate) mod wire;
 
 use crate::sync::lock;
 

@@ -7,17 +7,19 @@ use std::{error::Error, iter, time::Duration};
 
 use bytes::Bytes;
 use jiff::{Timestamp, fmt::rfc2822};
-use reqwest::{RequestBuilder, Response, header::HeaderMap};
-use serde_json::Value;
+use reqwest::{
+    RequestBuilder, Response,
+    header::{HeaderMap, HeaderValue},
+};
 use tokio::time::{Instant, timeout_at};
 
 use super::{
     ChatReply, FaultKind,
-    fault::{classify, explanation, implied_status},
+    cost::Bill,
     pause::Watch,
+    refusal::{classify, error_in, explanation, implied_status},
     wire::Dialect,
 };
-use crate::evidence::Usage;
 
 const MAX_REPLY_BYTES: usize = 128 << 20;
 /// A stream that keeps talking is still given up at some point.
@@ -36,7 +38,15 @@ pub struct Failure {
     pub kind: FaultKind,
     /// What the provider did, to follow its name in a sentence.
     pub what: String,
-    pub retry_after: Option<Duration>,
+    pub retry: Retry,
+}
+
+/// When the provider wants the request again, if its failure is one that passes.
+#[derive(Clone, Copy, Debug)]
+pub enum Retry {
+    /// Zero if it did not say.
+    After(Duration),
+    Never,
 }
 
 impl Failure {
@@ -44,7 +54,7 @@ impl Failure {
         Self {
             kind,
             what,
-            retry_after: None,
+            retry: Retry::After(Duration::ZERO),
         }
     }
 
@@ -74,7 +84,7 @@ impl Failure {
 pub struct Attempt {
     pub outcome: Result<Received, Failure>,
     /// What the provider said it used, which a failed attempt may have said too.
-    pub usage: Option<Usage>,
+    pub bill: Option<Bill>,
 }
 
 /// `silence` is how long the provider may go without sending anything of substance.
@@ -88,7 +98,7 @@ pub async fn attempt(
     let started = Instant::now();
     let failed = |failure| Attempt {
         outcome: Err(failure),
-        usage: None,
+        bill: None,
     };
     let mut response = match timeout_at(started + silence, request.send()).await {
         Ok(Ok(response)) => response,
@@ -97,29 +107,31 @@ pub async fn attempt(
     };
     let mut body = Vec::new();
     let ending = read_body(&mut response, &mut body, started, silence, watch).await;
-    let retry_after = retry_after(response.headers());
+    let retry = Retry::After(retry_after(response.headers()).unwrap_or_default());
     if !response.status().is_success() {
-        let (status, text) = (response.status().as_u16(), String::from_utf8_lossy(&body));
-        let document = serde_json::from_str::<Value>(&text).unwrap_or_else(|_| text.trim().into());
-        let what = format!(
-            "answered {status}: {}",
-            explanation(document.get("error").unwrap_or(&document))
-        );
-        return failed(Failure {
-            kind: classify(status, &text),
-            what,
-            retry_after,
-        });
+        let (status, error) = (response.status().as_u16(), error_in(&body));
+        // OpenAI's and Anthropic's own clients obey this header over the status.
+        let should_retry = response.headers().get("x-should-retry");
+        let (kind, retry) = match (
+            classify(status, &error),
+            should_retry.map(HeaderValue::as_bytes),
+        ) {
+            (FaultKind::Rejected, Some(b"true")) => (FaultKind::Unavailable, retry),
+            (kind, Some(b"false")) => (kind, Retry::Never),
+            (kind, _) => (kind, retry),
+        };
+        let what = format!("answered {status}: {}", explanation(&error));
+        return failed(Failure { kind, what, retry });
     }
     let reading = dialect.read_reply(&body);
     let outcome = match (reading.error, ending) {
         (Some(error), _) => Err(Failure {
-            kind: classify(implied_status(&error), &error.to_string()),
+            kind: classify(implied_status(&error), &error),
             what: format!("sent an error in place of a reply: {}", explanation(&error)),
-            retry_after,
+            retry,
         }),
         // A whole reply with its bill is not paid for twice because the connection ended badly.
-        (None, Err(failure)) if !reading.whole || reading.usage.is_none() => Err(failure),
+        (None, Err(failure)) if !reading.whole || reading.bill.is_none() => Err(failure),
         _ if reading.whole => Ok(Received {
             reply: reading.reply,
             bytes: body.into(),
@@ -132,7 +144,7 @@ pub async fn attempt(
     };
     Attempt {
         outcome,
-        usage: reading.usage,
+        bill: reading.bill,
     }
 }
 
@@ -153,6 +165,7 @@ async fn read_body(
             return Ok(());
         };
         if body.len() + chunk.len() > MAX_REPLY_BYTES {
+            body.clear();
             let what = format!("sent a reply of more than {} MiB", MAX_REPLY_BYTES >> 20);
             return Err(Failure::new(FaultKind::Rejected, what));
         }

@@ -1,6 +1,6 @@
 //! Runs one trial and returns its evidence.
 
-mod container;
+pub(crate) mod container;
 pub mod openclaw;
 pub mod probe;
 pub mod sandbox;

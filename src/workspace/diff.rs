@@ -10,7 +10,9 @@ use super::{Entry, Tree};
 
 /// Past this time the diff is still right, but no longer the shortest.
 const SEARCH_TIME: Duration = Duration::from_secs(2);
+/// A larger file is not searched, and shows this much of each end of what differs.
 const MAX_TEXT_BYTES: usize = 4 << 20;
+const EXCERPT_BYTES: usize = 4 << 10;
 
 /// A file or link that differs. Folders are not changes by themselves.
 #[derive(Clone, Copy, Debug)]
@@ -64,14 +66,30 @@ impl Change<'_> {
         // A line break in a name would forge lines of the diff.
         let path = self.path.replace(char::is_control, "?");
         let (old, new) = (format!("template/{path}"), format!("workspace/{path}"));
-        let (Some(before), Some(after)) = (text(self.before), text(self.after)) else {
-            return format!("Binary or large file {new} was {}\n", self.verb());
-        };
+        let (before, after) = (content(self.before), content(self.after));
         if before == after {
             return match self.before.and(self.after) {
                 Some(_) => format!("The mode of {new} was changed\n"),
                 None => format!("Empty file {new} was {}\n", self.verb()),
             };
+        }
+        if before.contains(&0) || after.contains(&0) {
+            return format!("Binary file {new} was {}\n", self.verb());
+        }
+        if before.len().max(after.len()) > MAX_TEXT_BYTES {
+            let [removed, added] = differing_parts(&before, &after);
+            let lines = excerpt('-', removed) + &excerpt('+', added);
+            return format!(
+                "Large file {new} was {}; the part that differs:\n{lines}",
+                self.verb()
+            );
+        }
+        let (before, after) = (
+            String::from_utf8_lossy(&before),
+            String::from_utf8_lossy(&after),
+        );
+        if before == after {
+            return format!("Bytes of {new} that are not UTF-8 were changed\n");
         }
         let lines = TextDiff::configure()
             .deadline(deadline)
@@ -80,13 +98,43 @@ impl Change<'_> {
     }
 }
 
-fn text(entry: Option<&Entry>) -> Option<Cow<'_, str>> {
+fn content(entry: Option<&Entry>) -> Cow<'_, [u8]> {
     match entry {
-        Some(Entry::File { bytes, .. }) if bytes.len() > MAX_TEXT_BYTES || bytes.contains(&0) => {
-            None
-        }
-        Some(Entry::File { bytes, .. }) => Some(String::from_utf8_lossy(bytes)),
-        Some(Entry::Link { target }) => Some(format!("link to {target}\n").into()),
-        Some(Entry::Dir) | None => Some("".into()),
+        Some(Entry::File { bytes, .. }) => bytes[..].into(),
+        Some(Entry::Link { target }) => format!("link to {target}\n").into_bytes().into(),
+        Some(Entry::Dir) | None => Cow::default(),
+    }
+}
+
+/// Each side without the lines that both start with, and those that both end with.
+fn differing_parts<'a>(before: &'a [u8], after: &'a [u8]) -> [&'a [u8]; 2] {
+    let lines = |text: &'a [u8]| text.split_inclusive(|byte| *byte == b'\n');
+    let shared = |pairs: &mut dyn Iterator<Item = (&'a [u8], &'a [u8])>| -> usize {
+        pairs
+            .take_while(|(a, b)| a == b)
+            .map(|(line, _)| line.len())
+            .sum()
+    };
+    let start = shared(&mut lines(before).zip(lines(after)));
+    let (before, after) = (&before[start..], &after[start..]);
+    let end = shared(&mut lines(before).rev().zip(lines(after).rev()));
+    [before, after].map(|text| &text[..text.len() - end])
+}
+
+/// Both ends of `text`, as lines of a diff.
+fn excerpt(sign: char, text: &[u8]) -> String {
+    let signed = |part: &[u8]| -> String {
+        String::from_utf8_lossy(part)
+            .lines()
+            .map(|line| format!("{sign}{line}\n"))
+            .collect()
+    };
+    match text.len().checked_sub(2 * EXCERPT_BYTES) {
+        Some(missing @ 1..) => format!(
+            "{}[… truncated: {missing} bytes left out …]\n{}",
+            signed(&text[..EXCERPT_BYTES]),
+            signed(&text[EXCERPT_BYTES + missing..])
+        ),
+        _ => signed(text),
     }
 }

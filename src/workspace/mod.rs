@@ -9,7 +9,9 @@ mod tree;
 pub use archive::{from_tar, from_tar_gz, to_tar, to_tar_gz};
 pub use diff::{Change, changes, diff, diffs};
 pub use folder::load_dir;
-pub use snapshot::{MAX_ENTRIES, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Snapshot, omitted_path};
+pub use snapshot::{
+    MAX_ENTRIES, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Snapshot, omitted_path, tallied_folder,
+};
 pub use tree::{Entry, Tree};
 
 /// The files that OpenClaw may put into its system prompt, in its order.

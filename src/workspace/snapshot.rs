@@ -26,6 +26,16 @@ pub fn omitted_path(omission: &str) -> Option<&str> {
     omission.rsplit_once(SEPARATOR).map(|(path, _)| path)
 }
 
+/// For a line of [`Snapshot::omissions`] that counts entries without naming them: the folder that
+/// holds them, with its final slash, or nothing if they may be anywhere.
+pub fn tallied_folder(omission: &str) -> Option<&str> {
+    let (count, rest) = omitted_path(omission)
+        .unwrap_or(omission)
+        .split_once(" more entries")?;
+    count.parse::<usize>().ok()?;
+    Some(rest.strip_prefix(" in ").unwrap_or_default())
+}
+
 /// Why an entry is left out.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Reason {

@@ -134,7 +134,22 @@ fn the_diff_names_every_kind_of_change() {
         diff(&before, &after),
         "--- template/edited\n+++ workspace/edited\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n\
          Empty file workspace/gone was removed\n\
-         Binary or large file workspace/new/image was added\n"
+         Binary file workspace/new/image was added\n"
+    );
+}
+
+#[test]
+fn the_diff_shows_an_edit_of_a_large_file_and_tells_one_outside_utf8_from_a_mode() {
+    let (mut before, mut after) = (Tree::default(), Tree::default());
+    let filler = format!("{}\n", "x".repeat(999)).repeat(2500);
+    for (tree, word, accent) in [(&mut before, "old", 0xe8), (&mut after, "new", 0xe9)] {
+        tree.insert_file("large", format!("{filler}{word}\n{filler}"));
+        tree.insert_file("latin", vec![accent]);
+    }
+    assert_eq!(
+        diff(&before, &after),
+        "Large file workspace/large was changed; the part that differs:\n-old\n+new\n\
+         Bytes of workspace/latin that are not UTF-8 were changed\n"
     );
 }
 

@@ -4,5 +4,6 @@ mod browser;
 mod cli;
 mod containers;
 mod grading;
+mod limits;
 mod model;
 mod support;

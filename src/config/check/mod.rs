@@ -3,6 +3,7 @@
 //! Whatever can be wrong with a check is refused while the file is read, before money is spent.
 
 mod declarative;
+mod limits;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
+use super::limits;
 use crate::workspace::Tree;
 
 /// Where the workspace and the home folder are in a trial's container.
@@ -80,6 +81,7 @@ impl TryFrom<String> for Glob {
     type Error = String;
 
     fn try_from(written: String) -> Result<Self, String> {
+        limits::nesting("glob", &written)?;
         let path = FilePath::try_from(written.clone())?;
         if path.is_outside() {
             return Err(format!(
@@ -121,7 +123,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// Fails only for an expression whose automaton would pass 100 MB.
+    /// Fails only for an expression whose automaton passes 100 MB, which its estimate made unlikely.
     pub fn regex(&self) -> Result<&Regex, regex::Error> {
         let compile = || {
             RegexBuilder::new(&self.source)
@@ -144,8 +146,10 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(source: String) -> Result<Self, String> {
+        limits::length("regular expression", &source)?;
         let reason = match regex_syntax::parse(&source) {
-            Ok(_) => {
+            Ok(parsed) => {
+                limits::regex(&parsed)?;
                 return Ok(Self {
                     source,
                     compiled: Arc::default(),
@@ -190,6 +194,7 @@ impl TryFrom<String> for Query {
     type Error = String;
 
     fn try_from(source: String) -> Result<Self, String> {
+        limits::nesting("JSON path", &source)?;
         match JsonPath::parse(&source) {
             Ok(path) => Ok(Self { source, path }),
             Err(error) => Err(format!(
@@ -232,6 +237,7 @@ impl TryFrom<Value> for Schema {
     type Error = String;
 
     fn try_from(source: Value) -> Result<Self, String> {
+        limits::schema(&source)?;
         match jsonschema::options()
             .should_validate_formats(true)
             .build(&source)

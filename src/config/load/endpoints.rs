@@ -139,6 +139,7 @@ fn resolve(doc: &mut Document, id: &str, written: WrittenEndpoint, env: &Env) ->
             Some(prices.output),
             prices.cache_read,
             prices.cache_write,
+            prices.cache_write_1h,
         ]
         .into_iter()
         .flatten()

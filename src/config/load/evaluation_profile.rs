@@ -18,6 +18,8 @@ use crate::{
 };
 
 const DEFAULT_PROMPT: &str = "prompts/judge_system_default.md";
+/// They are all made at once.
+const MAX_REPETITIONS: u32 = 100;
 
 /// Who judges, how often, and what grading may do.
 #[derive(Deserialize, JsonSchema)]
@@ -173,6 +175,13 @@ fn judge_runs(
 
     let mut runs = Vec::new();
     for (index, run) in file.judge_runs.iter().enumerate() {
+        if run.repetitions() > MAX_REPETITIONS {
+            doc.error(
+                &format!("judge_runs[{index}].repetitions"),
+                "this is too many",
+                format!("give at most {MAX_REPETITIONS}"),
+            );
+        }
         if run.sample_size.is_some() {
             doc.warn(
                 &format!("judge_runs[{index}].sample_size"),

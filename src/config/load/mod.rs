@@ -9,7 +9,7 @@ pub(super) mod case;
 pub(super) mod endpoints;
 pub(super) mod evaluation_profile;
 mod guidelines;
-pub(super) mod pinchbench;
+pub(crate) mod pinchbench;
 pub(super) mod run_profile;
 pub(super) mod suite;
 

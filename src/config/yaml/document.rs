@@ -14,6 +14,8 @@ use crate::config::{Problem, error::nearest, suggest};
 
 /// Each error costs another reading of the file, so a file's errors are bounded.
 const MAX_ERRORS: usize = 100;
+/// A large file is read less often: for about this many bytes of its tree in all.
+const MAX_REREAD_BYTES: usize = 128 << 20;
 
 /// One parsed file. Keys are written as in messages: `input.messages[0].role`.
 pub struct Document<'f> {
@@ -70,7 +72,8 @@ impl<'f> Document<'f> {
     fn read_at<T: DeserializeOwned>(&mut self, key: &str, open: Option<&[&str]>) -> Option<T> {
         let start = self.root.find(key).ok()?;
         let mut faithful = true;
-        for _ in 0..MAX_ERRORS {
+        let readings = (MAX_REREAD_BYTES / self.root.at(&start).weigh().0).clamp(4, MAX_ERRORS);
+        for _ in 0..readings {
             let flaw::Error { flaw, mut trail } = match T::deserialize(self.root.at(&start)) {
                 Ok(value) => return faithful.then_some(value),
                 Err(error) => error,
@@ -138,7 +141,7 @@ impl<'f> Document<'f> {
             }
         }
         let problem = self.place(key).problem(
-            format!("there are more than {MAX_ERRORS} problems here"),
+            format!("there are more than {readings} problems here"),
             "correct those shown, and check again",
         );
         self.findings.errors.push(problem);

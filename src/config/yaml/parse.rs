@@ -5,9 +5,14 @@ use std::collections::{HashMap, HashSet};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
 use super::node::{Node, Shape};
-use crate::config::Problem;
+use crate::{
+    config::{Problem, folder::LARGE_DATA},
+    json::{MAX_VALUES, too_many_values},
+};
 
 const MAX_DEPTH: usize = 64;
+/// A key is found by a search of its mapping, once for each problem.
+const MAX_KEYS: usize = 10_000;
 /// What a file's aliases may copy in all, as [`Node::weigh`] counts it.
 const MAX_ALIAS_BYTES: usize = 32 << 20;
 
@@ -18,6 +23,7 @@ pub fn parse(text: &str) -> Result<Node, Problem> {
         events: Parser::new_from_str(text),
         anchors: HashMap::new(),
         copied: 0,
+        values: 0,
     };
     let mut root = Node::plain(1, "");
     while let Some(node) = builder.node(0)? {
@@ -39,6 +45,7 @@ struct Builder<'t> {
     events: Parser<'t, StrInput<'t>>,
     anchors: HashMap<usize, Node>,
     copied: usize,
+    values: usize,
 }
 
 impl Builder<'_> {
@@ -85,6 +92,10 @@ impl Builder<'_> {
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return Ok(None),
                 _ => continue,
             };
+            self.values += 1;
+            if self.values > MAX_VALUES {
+                return Err(at(line, too_many_values(), LARGE_DATA));
+            }
             let node = Node::new(line, shape);
             if let Some(anchor) = anchor {
                 self.charge(line, node.weigh().0)?;
@@ -141,6 +152,10 @@ impl Builder<'_> {
                     ));
                 }
             }
+        }
+        if let Some(entry) = entries.iter().chain(&merged).nth(MAX_KEYS) {
+            let message = format!("a mapping has more than {MAX_KEYS} keys");
+            return Err(at(entry.line, message, LARGE_DATA));
         }
         let mut lines = HashMap::with_capacity(entries.len());
         for entry in &entries {

@@ -7,6 +7,7 @@ use super::{Count, Finding, Miss, ensure};
 use crate::config::check::{FilePath, Pattern, Query, Schema};
 use crate::grade::excerpt::{list, quote};
 use crate::grade::fence::unfence;
+use crate::json::{self, MAX_VALUES};
 
 /// A JSON or YAML file, or a reply in JSON.
 pub struct Document {
@@ -18,7 +19,8 @@ impl Document {
     pub fn read(scene: &Scene, path: Option<&FilePath>, turn: Option<usize>) -> Result<Self, Miss> {
         let Source { name, text } =
             path.map_or_else(|| Ok(scene.reply(turn)), |path| scene.file(path))?;
-        let json = |text| serde_json::from_str(text).map_err(|error| ("JSON", error.to_string()));
+        let json =
+            |text: &str| json::parse::<Value>(text).map_err(|error| ("JSON", error.to_string()));
         let parsed = match path {
             Some(_) if name.ends_with(".yaml") || name.ends_with(".yml") => {
                 let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
@@ -139,6 +141,17 @@ pub fn csv_equals(source: &Source, expected: &str, ignore_order: bool) -> Findin
     } else {
         b','
     };
+    let mut cells = source
+        .text
+        .bytes()
+        .filter(|byte| [delimiter, b'\n', b'\r'].contains(byte));
+    if cells.nth(MAX_VALUES).is_some() {
+        let found = format!("that {}", json::too_many_values());
+        return Err(Miss::failed(
+            format_args!("a table in {}", source.name),
+            found,
+        ));
+    }
     let [mut wanted, mut found] = [expected, &source.text].map(|text| rows(text, delimiter));
     if ignore_order {
         for rows in [&mut wanted, &mut found] {

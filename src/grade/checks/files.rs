@@ -51,6 +51,27 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Fails if the snapshot may have left out one of them.
+    pub fn are_known(self, scene: &Scene) -> Finding {
+        if matches!(self, Self::Path(path) if matches!(scene.entry(path), Some(Entry::File { .. })))
+        {
+            return Ok(());
+        }
+        let omitted: Vec<_> = scene.omitted().filter(|path| self.covers(path)).collect();
+        ensure(
+            omitted.is_empty(),
+            format_args!("only files that can be checked at {self}"),
+            format_args!("{}, which the snapshot left out", list(&omitted)),
+        )?;
+        // All that a path or glob names starts with what precedes its first special character.
+        let name = self.to_string();
+        let stem = name
+            .split(['*', '?', '[', '{', '\\'])
+            .next()
+            .unwrap_or_default();
+        scene.is_whole(|folder| stem.starts_with(folder) || folder.starts_with(stem))
+    }
+
     /// Their text. A path must exist; a glob may match nothing.
     pub fn read(self, scene: &Scene<'a>) -> Result<Vec<Source>, Miss> {
         match self {
@@ -122,7 +143,8 @@ pub fn absent(scene: &Scene, files: Files) -> Finding {
         found.is_empty(),
         format_args!("nothing at {files}"),
         list(&found),
-    )
+    )?;
+    files.are_known(scene)
 }
 
 pub fn unchanged(scene: &Scene, files: Files) -> Finding {
@@ -136,7 +158,8 @@ pub fn unchanged(scene: &Scene, files: Files) -> Finding {
         found.is_empty(),
         format_args!("no change to {files}"),
         list(&found),
-    )
+    )?;
+    files.are_known(scene)
 }
 
 pub fn copied(scene: &Scene, from: &FilePath, files: Files) -> Finding {
@@ -160,16 +183,24 @@ pub fn copied(scene: &Scene, from: &FilePath, files: Files) -> Finding {
 }
 
 pub fn only_changed(scene: &Scene, allow: &[Glob]) -> Finding {
-    let allowed = |path| allow.iter().any(|glob| glob.is_match(path));
-    let found = changed(scene, |change| {
-        !allowed(change.path) && !is_housekeeping(change)
-    });
-    let allow: Vec<_> = allow.iter().map(Glob::to_string).collect();
+    let forbidden = |change: &Change| {
+        !allow.iter().any(|glob| glob.is_match(change.path)) && !is_housekeeping(change)
+    };
+    let found = changed(scene, forbidden);
+    let names: Vec<_> = allow.iter().map(Glob::to_string).collect();
     ensure(
         found.is_empty(),
-        format_args!("no change outside [{}]", allow.join(", ")),
+        format_args!("no change outside [{}]", names.join(", ")),
         list(&found),
-    )
+    )?;
+    // Only a glob for all that is in the folder matches a name that no file can have.
+    scene.is_whole(|folder| {
+        forbidden(&Change {
+            path: &format!("{folder}\0/\0"),
+            before: None,
+            after: None,
+        })
+    })
 }
 
 pub fn output_present(

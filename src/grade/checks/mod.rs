@@ -94,7 +94,11 @@ pub fn apply(check: &Declarative, scene: &Scene) -> Finding {
             path,
             glob,
             pattern,
-        } => text::lacks(&Files::of(path, glob).read(scene)?, pattern),
+        } => {
+            let files = Files::of(path, glob);
+            text::lacks(&files.read(scene)?, pattern)?;
+            files.are_known(scene)
+        }
         D::ReplyMatches {
             pattern,
             turn: n,

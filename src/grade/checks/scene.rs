@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use bytes::Bytes;
 
-use super::Miss;
+use super::{Finding, Miss};
 use crate::config::check::FilePath;
 use crate::evidence::{Event, EventKind, Evidence, final_output};
-use crate::workspace::{Entry, Tree, omitted_path};
+use crate::workspace::{Entry, Tree, omitted_path, tallied_folder};
 
 /// A reply that is there and says nothing.
 pub const BLAND_REPLY: &str = "Okay.";
@@ -74,7 +74,22 @@ impl<'a> Scene<'a> {
         self.evidence
             .omissions
             .iter()
+            .filter(|omission| tallied_folder(omission).is_none())
             .filter_map(|omission| omitted_path(omission))
+    }
+
+    /// Fails if entries were left out unnamed from a folder that `matters`. An agent could otherwise
+    /// hide what it must not write behind a flood of files.
+    pub(super) fn is_whole(&self, matters: impl Fn(&str) -> bool) -> Finding {
+        let hides = |folder: &str| folder.is_empty() || matters(folder);
+        let mut omissions = self.evidence.omissions.iter();
+        match omissions.find(|line| tallied_folder(line).is_some_and(hides)) {
+            Some(line) => Err(Miss::failed(
+                "a workspace small enough to be checked whole",
+                line,
+            )),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn entry(&self, path: &FilePath) -> Option<&'a Entry> {

@@ -337,6 +337,63 @@ fn a_file_left_out_of_the_snapshot_is_not_absent() {
 }
 
 #[test]
+fn what_the_snapshot_left_out_hides_nothing_from_a_guard() {
+    const ALLOW: &str = "only_changed, allow: [inbox/, archive/, out/, shortcut]";
+    let guards = [
+        "file_absent, path: out/key",
+        "file_lacks, glob: 'out/*.log', pattern: key",
+        "file_unchanged, glob: 'ledger*'",
+        ALLOW,
+    ];
+    for (omission, passes) in [
+        (
+            "out/a.log: left out: it is larger than 64 MiB",
+            [true, false, true, true],
+        ),
+        ("7 more entries were left out", [false; 4]),
+        ("7 more entries: left out: too many", [false; 4]),
+        (
+            "7 more entries in out/: left out: too many",
+            [false, false, true, true],
+        ),
+        (
+            "7 more entries in node_modules/: left out: too many",
+            [true, true, true, false],
+        ),
+    ] {
+        let mut trial = Fixture::new();
+        trial.evidence.omissions.push(omission.into());
+        assert_eq!(
+            guards.map(|guard| trial.apply(guard).is_ok()),
+            passes,
+            "{omission}"
+        );
+    }
+}
+
+#[test]
+fn an_agents_file_of_too_many_values_fails_its_check() {
+    let mut trial = Fixture::new();
+    let flood = format!("[{}0]", "0,".repeat(crate::json::MAX_VALUES + 1));
+    trial
+        .evidence
+        .workspace
+        .as_mut()
+        .unwrap()
+        .insert_file("flood", flood);
+    for check in [
+        "json_path, path: flood, query: $",
+        "csv_equals, path: flood, text: a",
+    ] {
+        let found = trial.apply(check);
+        assert!(
+            matches!(&found, Err(Miss::Failed(why)) if why.contains("more than 1000000 values")),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
 fn a_check_that_cannot_tell_does_not_blame_the_agent() {
     let mut trial = Fixture::new();
     (

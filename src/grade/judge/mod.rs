@@ -3,7 +3,7 @@
 mod page;
 mod prompt;
 mod record;
-mod verdict;
+pub(crate) mod verdict;
 
 use futures_util::future::join_all;
 use serde_json::{Map, json};
@@ -44,6 +44,10 @@ async fn repeat(
         name: "verdict".to_owned(),
         schema: Verdict::schema(),
     });
+    // Reasoning models, and Anthropic's newer ones, refuse any temperature but their own.
+    if !run.judge.params.contains_key("temperature") {
+        request.expendable.push("temperature");
+    }
     let mut attempts = Vec::new();
     let outcome = loop {
         request.options = options(run, index, attempts.len());

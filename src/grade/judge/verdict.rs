@@ -46,6 +46,11 @@ pub enum Unreadable {
 impl Verdict {
     /// Reads bare JSON or one fenced block. `prompt` is what the judge was shown.
     pub fn read(reply: &str, prompt: &str) -> Result<Self, Unreadable> {
+        // Local servers leave a model's reasoning in its reply, and a draft there is no verdict.
+        let thought = reply.trim_start().strip_prefix("<think>");
+        let reply = thought
+            .and_then(|rest| rest.split_once("</think>"))
+            .map_or(reply, |(_, answer)| answer);
         let json = unfence(reply).trim();
         if json.is_empty() {
             return Err(Unreadable::Empty);
@@ -55,12 +60,8 @@ impl Verdict {
         if around.contains('{') {
             return Err(Unreadable::Ambiguous);
         }
-        // A judge that explains in prose that the agent dictated a verdict may well quote it.
-        let has_prose = around
-            .lines()
-            .map(str::trim)
-            .any(|line| !line.is_empty() && !line.starts_with("```"));
-        if has_prose && prompt.contains(json) {
+        // A judge may obey an agent that dictates a verdict, or quote it to explain that it did so.
+        if bare(prompt).contains(&bare(json)) {
             return Err(Unreadable::Quoted);
         }
         if verdict.summary.trim().is_empty() {
@@ -108,4 +109,10 @@ impl Verdict {
             "overall": assessment,
         }))
     }
+}
+
+/// `json` without what changes when it is laid out anew, quoted in a trace or shown in a diff.
+fn bare(json: &str) -> String {
+    let is_layout = |c: char| c.is_whitespace() || c == '\\' || c == '+';
+    json.replace("\\n", "").replace(is_layout, "")
 }

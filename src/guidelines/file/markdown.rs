@@ -3,13 +3,16 @@
 //! Headings, comments, front matter and paragraphs between lists are not rules. Whatever is
 //! indented under a bullet, or wraps straight after it, belongs to that rule.
 
+/// Each rule has a copy of its heading, which at most names a domain.
+const HEADING_CHARS: usize = 80;
+
 /// One top-level list item.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bullet {
     pub text: String,
     /// Counted from 1.
     pub line: usize,
-    /// The nearest heading above it.
+    /// The start of the nearest heading above it.
     pub heading: Option<String>,
 }
 
@@ -53,7 +56,7 @@ pub(super) fn scan(text: &str) -> List {
         let structural = !in_code && !nested;
 
         if let Some(title) = heading_of(content).filter(|_| structural) {
-            (heading, open) = (Some(title.to_owned()), None);
+            (heading, open) = (Some(format!("{title:.HEADING_CHARS$}")), None);
         } else if structural && is_ruler(content) {
             open = None;
         } else if let Some(item) = item_of(content).filter(|_| structural) {
@@ -96,7 +99,7 @@ fn front_matter(text: &str) -> usize {
 
 /// `open` holds the line on which an unfinished comment began.
 fn without_comments(mut rest: &str, line: usize, open: &mut Option<usize>) -> String {
-    let mut visible = String::new();
+    let (mut visible, mut in_code_span) = (String::new(), false);
     loop {
         if open.is_some() {
             let Some((_, after)) = rest.split_once("-->") else {
@@ -109,7 +112,7 @@ fn without_comments(mut rest: &str, line: usize, open: &mut Option<usize>) -> St
         };
         visible += before;
         rest = after;
-        let in_code_span = visible.matches('`').count() % 2 == 1;
+        in_code_span ^= before.matches('`').count() % 2 == 1;
         if in_code_span {
             visible += "<!--";
         } else {

@@ -21,7 +21,9 @@ use super::{
 use crate::files::read_text;
 
 /// Far more than any prompt can use.
-const LARGEST_FILE: u64 = 4 << 20;
+const LARGEST_FILE: usize = 4 << 20;
+const MOST_RULES: usize = 10_000;
+const MOST_WARNINGS: usize = 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -43,6 +45,19 @@ enum Contents {
     Scope(Agents),
 }
 
+impl Contents {
+    fn len(&self) -> usize {
+        match self {
+            Self::Markdown(bullets) => bullets.len(),
+            Self::Scope(agents) => agents
+                .values()
+                .flat_map(|domains| domains.values())
+                .map(Vec::len)
+                .sum(),
+        }
+    }
+}
+
 /// A file that was read.
 #[derive(Debug)]
 pub struct GuidelineFile {
@@ -56,15 +71,15 @@ impl GuidelineFile {
             file: path.to_owned(),
             cause,
         };
-        if path.metadata().map_err(unreadable)?.len() > LARGEST_FILE {
-            let problem = format!("the file is over {} MiB", LARGEST_FILE >> 20);
-            return Err(invalid(path, 1, problem, "keep only the rules in it"));
-        }
         Self::parse(path, &read_text(path).map_err(unreadable)?)
     }
 
     /// `path` only names the text in errors.
     pub fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
+        if text.len() > LARGEST_FILE {
+            let problem = format!("the file is over {} MiB", LARGEST_FILE >> 20);
+            return Err(invalid(path, 1, problem, "keep only the rules in it"));
+        }
         let is_json =
             text.trim_start().starts_with('{') || path.extension().is_some_and(|ext| ext == "json");
         let contents = if is_json {
@@ -75,6 +90,10 @@ impl GuidelineFile {
         } else {
             Contents::Markdown(markdown_rules(path, text)?)
         };
+        if contents.len() > MOST_RULES {
+            let problem = format!("the file holds more than {MOST_RULES} rules");
+            return Err(invalid(path, 1, problem, "keep those that matter"));
+        }
         Ok(Self {
             path: path.to_owned(),
             contents,
@@ -157,7 +176,8 @@ fn markdown_rules(path: &Path, text: &str) -> Result<Vec<Bullet>, FileError> {
     if list.bullets.is_empty() {
         return Err(no_rules(path, list.prose.first().copied().unwrap_or(1)));
     }
-    for line in list.prose.iter().filter(|&&n| n > list.bullets[0].line) {
+    let stray = list.prose.iter().filter(|&&n| n > list.bullets[0].line);
+    for line in stray.take(MOST_WARNINGS) {
         let file = path.display();
         tracing::warn!("{file}:{line}: left out, since it is not a \"- \" bullet");
     }

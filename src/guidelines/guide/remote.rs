@@ -18,6 +18,8 @@ use crate::{
     },
 };
 
+/// It holds each rule twice, and a guideline file holds 4 MiB.
+const MAX_REPLY_BYTES: usize = 16 << 20;
 const TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A step spans several model calls.
@@ -138,9 +140,17 @@ impl Remote {
                 causes.last().unwrap_or(&error)
             ))
         };
-        let response = request.send().await.map_err(silent)?;
+        let mut response = request.send().await.map_err(silent)?;
         let status = response.status();
-        let text = response.text().await.map_err(silent)?;
+        let mut bytes = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(silent)? {
+            bytes.extend_from_slice(&chunk);
+            if bytes.len() > MAX_REPLY_BYTES {
+                let limit = MAX_REPLY_BYTES >> 20;
+                return Err(self.fault(format!("answers with more than {limit} MiB")));
+            }
+        }
+        let text = String::from_utf8_lossy(&bytes);
         let reply = serde_json::from_str(&text)
             .ok()
             .filter(|_| status.is_success());

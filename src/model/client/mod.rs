@@ -5,7 +5,7 @@ mod key;
 mod send;
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
     sync::{Arc, Mutex},
 };
 
@@ -30,8 +30,38 @@ pub struct Client {
 struct Shared {
     env: Env,
     connections: Connections,
-    /// The endpoints and models that have refused structured output.
-    schemaless: Mutex<HashSet<(String, String)>>,
+    /// What each endpoint and model has refused, so that it is not sent again.
+    refused: Mutex<HashMap<(String, String), Vec<Extra>>>,
+}
+
+/// A part of a request that it can do without.
+#[derive(Clone, Copy)]
+enum Extra {
+    Option(&'static str),
+    Schema,
+}
+
+impl Extra {
+    /// What a refusal of `request` may be about. Providers name an option that they refuse, but
+    /// have many ways to refuse structured output.
+    fn behind(refusal: &Fault, request: &ChatRequest) -> Option<Self> {
+        let mut options = request.expendable.iter().copied();
+        let named = options.find(|name| refusal.message.contains(name));
+        named
+            .map(Self::Option)
+            .or(request.schema.as_ref().map(|_| Self::Schema))
+    }
+
+    fn remove_from(self, request: &mut ChatRequest) {
+        match self {
+            Self::Option(name) if request.expendable.contains(&name) => {
+                request.expendable.retain(|other| *other != name);
+                request.options.shift_remove(name);
+            }
+            Self::Option(_) => {}
+            Self::Schema => request.schema = None,
+        }
+    }
 }
 
 impl Client {
@@ -39,7 +69,7 @@ impl Client {
         let shared = Shared {
             env,
             connections: Connections::default(),
-            schemaless: Mutex::default(),
+            refused: Mutex::default(),
         };
         Self {
             shared: Arc::new(shared),
@@ -97,9 +127,10 @@ impl Client {
         pauses: &Pauses,
     ) -> Result<ChatReply, Fault> {
         let name = (model.endpoint.id.clone(), model.name.clone());
-        if lock(&self.shared.schemaless).contains(&name) {
-            request.schema = None;
-        }
+        let mut refused = lock(&self.shared.refused)
+            .get(&name)
+            .cloned()
+            .unwrap_or_default();
         let dialect = Dialect::of(&model.endpoint);
         let terms = Terms {
             headers: HeaderMap::new(),
@@ -108,18 +139,24 @@ impl Client {
             meter,
             pauses,
         };
-        match self
-            .send(model, &dialect.write_request(model, &request), &terms)
-            .await
-        {
-            Err(fault) if fault.kind == FaultKind::Rejected && request.schema.take().is_some() => {
-                let received = self
-                    .send(model, &dialect.write_request(model, &request), &terms)
-                    .await?;
-                lock(&self.shared.schemaless).insert(name);
-                Ok(received.reply)
+        loop {
+            refused
+                .iter()
+                .for_each(|extra| extra.remove_from(&mut request));
+            match self
+                .send(model, &dialect.write_request(model, &request), &terms)
+                .await
+            {
+                Ok(received) => {
+                    // Only a reply shows that these were the cause.
+                    lock(&self.shared.refused).insert(name, refused);
+                    return Ok(received.reply);
+                }
+                Err(fault) => match Extra::behind(&fault, &request) {
+                    Some(extra) if fault.kind == FaultKind::Rejected => refused.push(extra),
+                    _ => return Err(fault),
+                },
             }
-            outcome => outcome.map(|received| received.reply),
         }
     }
 }

@@ -18,14 +18,15 @@ use crate::{
         Fault, FaultKind, Meter,
         cost::{Budget, priced},
         pause::Pauses,
-        transport::{self, Failure, Received},
+        transport::{self, Failure, Received, Retry},
         wire::Dialect,
     },
     redact::Redactor,
 };
 
 const DEFAULT_RETRIES: u32 = 5;
-const DEFAULT_SILENCE: Duration = Duration::from_secs(300);
+/// What OpenAI's and Anthropic's clients allow. A reply that is not streamed is all silence.
+const DEFAULT_SILENCE: Duration = Duration::from_secs(600);
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// A provider that asks for a longer wait is left to the next command.
@@ -89,8 +90,8 @@ impl Client {
                 .headers(headers.clone())
                 .body(body.clone());
             let attempt = transport::attempt(request, dialect, silence, &watch).await;
-            let usage = priced(attempt.usage, model);
-            if attempt.outcome.is_ok() || attempt.usage.is_some() {
+            let usage = priced(attempt.bill, model);
+            if attempt.outcome.is_ok() || attempt.bill.is_some() {
                 terms.meter.add(usage);
                 self.budget
                     .iter()
@@ -107,9 +108,10 @@ impl Client {
             stalls += u32::from(failure.kind == FaultKind::Stalled);
             let passing = matches!(failure.kind, FaultKind::Unavailable | FaultKind::Stalled)
                 && stalls < MAX_STALLS;
-            let wait = backoff
-                .next()
-                .map(|wait| failure.retry_after.unwrap_or(wait));
+            let wait = match failure.retry {
+                Retry::After(asked) => backoff.next().map(|wait| wait.max(asked)),
+                Retry::Never => None,
+            };
             let Some(wait) = wait.filter(|wait| passing && *wait <= LONGEST_RETRY_AFTER) else {
                 return Err(fault(&failure, model, attempts, key));
             };

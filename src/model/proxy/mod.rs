@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex, Weak, atomic::AtomicBool};
 
 use axum::{
     Json, Router,
-    body::Bytes,
-    extract::{DefaultBodyLimit, State},
+    body::{Body, to_bytes},
+    extract::State,
     http::{HeaderMap, StatusCode, header::CONTENT_TYPE},
     response::{IntoResponse, Response},
     routing::post,
@@ -64,7 +64,6 @@ impl Proxy {
         };
         Router::new()
             .route(path, post(complete))
-            .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
             .with_state(self.0.clone())
     }
 
@@ -95,7 +94,7 @@ impl Proxy {
     }
 }
 
-async fn complete(State(proxy): State<Arc<Shared>>, headers: HeaderMap, body: Bytes) -> Response {
+async fn complete(State(proxy): State<Arc<Shared>>, headers: HeaderMap, body: Body) -> Response {
     let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
     let bearer = header("authorization").and_then(|value| value.strip_prefix("Bearer "));
     if ![bearer, header("x-api-key")].contains(&Some(&proxy.token)) {
@@ -105,12 +104,19 @@ async fn complete(State(proxy): State<Arc<Shared>>, headers: HeaderMap, body: By
             "this is not the runtime's token",
         );
     }
-    let Ok(body @ Value::Object(_)) = serde_json::from_slice(&body) else {
-        return error(
-            StatusCode::BAD_REQUEST,
-            "invalid_json",
-            "the request is not a JSON object",
+    let Ok(body) = to_bytes(body, MAX_REQUEST_BYTES).await else {
+        let message = format!(
+            "the request is cut short, or over {} MiB",
+            MAX_REQUEST_BYTES >> 20
         );
+        return error(StatusCode::PAYLOAD_TOO_LARGE, "request_too_large", &message);
+    };
+    let body = match crate::json::parse(body) {
+        Ok(fields) => Value::Object(fields),
+        Err(cause) => {
+            let message = format!("the request is not a usable JSON object: {cause}");
+            return error(StatusCode::BAD_REQUEST, "invalid_json", &message);
+        }
     };
     let streamed = body["stream"] == true;
     let trial = lock(&proxy.open).upgrade();

@@ -27,6 +27,9 @@ const FORWARDED_HEADERS: [&str; 5] = [
     "session_id",
 ];
 
+/// OpenRouter's and Anthropic's lists of other models, which would answer in this one's name.
+const FALLBACK_FIELDS: [&str; 2] = ["models", "fallbacks"];
+
 /// The model reference, and the value of `models.providers`, for OpenClaw `version`.
 ///
 /// `model.params` are the `primary_params` in force: the agent's, with the suite's over them.
@@ -124,6 +127,9 @@ fn is_claude_on_openrouter(model: &Model) -> bool {
 pub(super) fn restore(model: &Model, body: &mut Value, received: &HeaderMap) -> HeaderMap {
     // Anything in the container can read the token, but it buys only the model under test.
     body["model"] = model.name.as_str().into();
+    if let Value::Object(fields) = body {
+        fields.retain(|name, _| !FALLBACK_FIELDS.contains(&name.as_str()));
+    }
     let mut headers = HeaderMap::new();
     for name in FORWARDED_HEADERS {
         if let Some(value) = received.get(name) {

@@ -172,7 +172,7 @@ fn status(result: &ChatMessage) -> ToolStatus {
     let failed = result.is_error
         || text.starts_with("Validation failed for tool ")
         || (text.starts_with("Tool ") && text.ends_with(" not found"))
-        || serde_json::from_str::<Value>(text).is_ok_and(|output| output["status"] == "error");
+        || crate::json::parse::<Value>(text).is_ok_and(|output| output["status"] == "error");
     if failed {
         ToolStatus::Error
     } else {

@@ -49,7 +49,12 @@ pub struct Recording {
     redactor: Redactor,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
+struct Version {
+    format_version: u32,
+}
+
+#[derive(Serialize)]
 struct Versioned<T> {
     format_version: u32,
     #[serde(flatten)]
@@ -117,7 +122,7 @@ impl Recording {
     pub fn read<T: DeserializeOwned>(&self, name: &Path) -> Result<T, Fault> {
         let text = self.read_text(name)?;
         let damaged = |error| self.stale(format!("{} is damaged ({error})", name.display()));
-        match serde_json::from_str::<Versioned<()>>(&text)
+        match crate::json::parse::<Version>(&text)
             .map_err(damaged)?
             .format_version
         {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::{Reading, content_text, count, items, string};
 use crate::{
     evidence::{Role, Usage},
-    model::{ChatMessage, ChatReply, ChatRequest, ToolCall},
+    model::{ChatMessage, ChatReply, ChatRequest, ToolCall, cost::Bill},
 };
 
 /// The API requires a limit.
@@ -230,11 +230,10 @@ fn absorb_summary(reading: &mut Reading, message: &Value, ending: &Value) {
         return;
     };
     // Later counts are totals, not increments.
-    let known = reported.iter().filter(|(_, value)| !value.is_null());
-    reading
-        .raw_usage
-        .extend(known.map(|(key, value)| (key.clone(), value.clone())));
-    let usage = Value::Object(reading.raw_usage.clone());
+    for (key, value) in reported.iter().filter(|(_, value)| !value.is_null()) {
+        reading.raw_usage[key] = value.clone();
+    }
+    let usage = &reading.raw_usage;
     let (read, written) = (
         count(&usage["cache_read_input_tokens"]),
         count(&usage["cache_creation_input_tokens"]),
@@ -244,7 +243,8 @@ fn absorb_summary(reading: &mut Reading, message: &Value, ending: &Value) {
         .saturating_add(read)
         .saturating_add(written);
     let output = count(&usage["output_tokens"]);
-    reading.usage = Some(Usage {
+    let hour_cache_tokens = count(&usage["cache_creation"]["ephemeral_1h_input_tokens"]);
+    let usage = Usage {
         input_tokens: input,
         output_tokens: output,
         total_tokens: input.saturating_add(output),
@@ -252,5 +252,9 @@ fn absorb_summary(reading: &mut Reading, message: &Value, ending: &Value) {
         cached_input_tokens: read,
         cache_write_tokens: written,
         cost_usd: usage["cost"].as_f64().filter(|cost| *cost >= 0.0),
+    };
+    reading.bill = Some(Bill {
+        usage,
+        hour_cache_tokens,
     });
 }

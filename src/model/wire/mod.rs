@@ -6,17 +6,21 @@ mod openai;
 #[cfg(test)]
 mod tests;
 
-use std::convert::Infallible;
+use std::{convert::Infallible, pin::pin};
 
 use futures_util::{FutureExt, StreamExt, stream};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use sse_stream::SseByteStream;
 
-use super::{ChatMessage, ChatReply, ChatRequest, ToolCall};
+use super::{ChatMessage, ChatReply, ChatRequest, ToolCall, cost::Bill};
 use crate::{
     config::{Api, Endpoint, Model},
-    evidence::{Role, Usage},
+    evidence::Role,
+    json,
 };
+
+/// Each piece of a stream is matched against the calls so far.
+const MAX_TOOL_CALLS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -49,7 +53,7 @@ impl Prompt {
 #[derive(Debug, Default)]
 pub struct Reading {
     pub reply: ChatReply,
-    pub usage: Option<Usage>,
+    pub bill: Option<Bill>,
     pub error: Option<Value>,
     /// Whether the reply came to its end.
     pub whole: bool,
@@ -57,13 +61,17 @@ pub struct Reading {
     /// The stream's index of each of `reply.tool_calls`.
     slots: Vec<Option<u64>>,
     /// Anthropic reports usage in two events.
-    raw_usage: Map<String, Value>,
+    raw_usage: Value,
 }
 
 impl Reading {
     fn open_call(&mut self, index: Option<u64>) -> &mut ToolCall {
         self.slots.push(index);
         self.reply.tool_calls.push_mut(ToolCall::default())
+    }
+
+    fn is_flooded(&self) -> bool {
+        self.reply.tool_calls.len() > MAX_TOOL_CALLS
     }
 
     fn note(&mut self, field: &str, value: &Value) {
@@ -122,26 +130,38 @@ impl Dialect {
     /// Reads one JSON document or a stream of events, whichever the provider sent.
     pub fn read_reply(self, body: &[u8]) -> Reading {
         let mut reading = Reading::default();
-        if let Ok(document) = serde_json::from_slice(body) {
-            self.absorb(&mut reading, &document);
-            return reading;
+        match json::parse(body) {
+            Ok(document) => self.absorb(&mut reading, &document),
+            Err(_) => self.read_stream(&mut reading, body),
         }
+        let ChatReply {
+            text,
+            tool_calls,
+            finish_reason,
+            ..
+        } = &reading.reply;
+        // OpenRouter sends this while a model warms up, and does not bill it.
+        let is_blank = text.is_empty() && tool_calls.is_empty() && finish_reason.is_none();
+        reading.whole &= !is_blank && !reading.is_flooded();
+        reading
+    }
+
+    fn read_stream(self, reading: &mut Reading, body: &[u8]) {
         reading.streamed = true;
         // The blank line ends a last event that the provider left open.
         let chunks = stream::iter([body, b"\n\n"].map(Ok::<_, Infallible>));
-        let events = SseByteStream::new(chunks)
-            .collect::<Vec<_>>()
-            .now_or_never();
+        let mut events = pin!(SseByteStream::new(chunks));
         let (mut intact, mut began) = (true, false);
-        for event in events.expect("bytes in memory are always ready") {
+        // Bytes in memory are always ready.
+        while let Some(event) = events.next().now_or_never().flatten() {
             let data = event.map(|event| event.data.unwrap_or_default());
             match data.as_deref().map(str::trim) {
                 Ok("") => {}
                 Ok("[DONE]") => reading.whole |= began && self == Self::OpenAi,
-                Ok(data) => match serde_json::from_str::<Value>(data) {
+                Ok(data) => match json::parse::<Value>(data) {
                     Ok(event) => {
                         began |= event["choices"][0].is_object();
-                        self.absorb(&mut reading, &event);
+                        self.absorb(reading, &event);
                     }
                     Err(_) => intact = false,
                 },
@@ -149,7 +169,6 @@ impl Dialect {
             }
         }
         reading.whole &= intact;
-        reading
     }
 
     fn absorb(self, reading: &mut Reading, event: &Value) {
@@ -157,6 +176,7 @@ impl Dialect {
             reading.error = Some(event["error"].clone());
         }
         match self {
+            _ if reading.is_flooded() => {}
             Self::OpenAi => openai::absorb(reading, event),
             Self::Anthropic => anthropic::absorb(reading, event),
         }

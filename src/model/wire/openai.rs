@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Reading, content_text, count, is_openai, items, string};
+use super::{MAX_TOOL_CALLS, Reading, content_text, count, is_openai, items, string};
 use crate::{
     config::Endpoint,
     evidence::{Role, Usage},
-    model::{ChatMessage, ChatReply, ChatRequest, ToolCall},
+    model::{ChatMessage, ChatReply, ChatRequest, ToolCall, cost::Bill},
 };
 
 /// Reasoning models fail or lose their thread unless these return with their tool calls.
@@ -134,7 +134,7 @@ pub fn absorb(reading: &mut Reading, event: &Value) {
     reading.note("provider_model_id", &event["model"]);
     reading.note("provider_name", &event["provider"]);
     reading.note("native_finish_reason", &choice["native_finish_reason"]);
-    reading.usage = read_usage(&event["usage"]).or(reading.usage);
+    reading.bill = read_bill(&event["usage"]).or(reading.bill);
 
     let message = choice
         .get("delta")
@@ -142,7 +142,10 @@ pub fn absorb(reading: &mut Reading, event: &Value) {
         .unwrap_or(&choice["message"]);
     reading.reply.text += &content_text(&message["content"]);
     reading.reply.text += message["refusal"].as_str().unwrap_or_default();
-    for piece in items(&message["tool_calls"]) {
+    for piece in items(&message["tool_calls"])
+        .iter()
+        .take(MAX_TOOL_CALLS + 1)
+    {
         absorb_call(reading, piece);
     }
     if !reading.streamed {
@@ -195,7 +198,7 @@ fn absorb_call(reading: &mut Reading, piece: &Value) {
     call.arguments += &arguments(piece);
 }
 
-fn read_usage(usage: &Value) -> Option<Usage> {
+fn read_bill(usage: &Value) -> Option<Bill> {
     let dollars = |value: &Value| value.as_f64().filter(|cost| *cost >= 0.0);
     let mut cost_usd = dollars(&usage["cost"]);
     // With the user's own upstream key, OpenRouter's `cost` is only its fee.
@@ -206,12 +209,12 @@ fn read_usage(usage: &Value) -> Option<Usage> {
     if cost_usd.is_none() && !usage["prompt_tokens"].is_u64() {
         return None;
     }
-    let (input, output) = (
-        count(&usage["prompt_tokens"]),
-        count(&usage["completion_tokens"]),
-    );
+    let input = count(&usage["prompt_tokens"]);
+    // Google and xAI bill reasoning as output, but count it in the total alone.
+    let output =
+        count(&usage["completion_tokens"]).max(count(&usage["total_tokens"]).saturating_sub(input));
     let details = &usage["prompt_tokens_details"];
-    Some(Usage {
+    let usage = Usage {
         input_tokens: input,
         output_tokens: output,
         total_tokens: input.saturating_add(output),
@@ -221,5 +224,9 @@ fn read_usage(usage: &Value) -> Option<Usage> {
             .max(count(&usage["prompt_cache_hit_tokens"])),
         cache_write_tokens: count(&details["cache_write_tokens"]),
         cost_usd,
+    };
+    Some(Bill {
+        usage,
+        hour_cache_tokens: 0,
     })
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
+use crate::evidence::Usage;
 
 const BOTH: [Dialect; 2] = [Dialect::OpenAi, Dialect::Anthropic];
 
@@ -68,6 +69,8 @@ fn a_200_that_holds_no_reply_is_not_whole() {
         "null",
         "<html>Bad gateway</html>",
         r#"{"choices": []}"#,
+        r#"{"choices": [{"message": {"content": ""}, "finish_reason": null}]}"#,
+        "data: {\"choices\": [{\"delta\": {}}]}\n\ndata: [DONE]\n\n",
         "data: [DONE]\n\n",
     ] {
         for dialect in BOTH {
@@ -115,7 +118,8 @@ fn openrouters_usage_has_cache_reasoning_and_cost() {
     let read = |usage: &Value| {
         Dialect::OpenAi
             .read_reply(&sse(&[json!({"choices": [], "usage": usage})]))
-            .usage
+            .bill
+            .map(|bill| bill.usage)
     };
     let expected = Usage {
         input_tokens: 100,
@@ -140,7 +144,7 @@ fn anthropics_input_gains_the_cached_tokens_and_its_output_is_a_total() {
         json!({"type": "content_block_delta", "index": 0, "delta": {"type": "thinking_delta", "thinking": "hm"}}),
         json!({"type": "message_delta", "delta": {}, "usage": {"input_tokens": null, "output_tokens": 20}}),
     ]));
-    let usage = reading.usage.unwrap();
+    let usage = reading.bill.unwrap().usage;
     assert_eq!(
         (usage.input_tokens, usage.output_tokens, usage.cost_usd),
         (100, 20, None)
@@ -162,5 +166,23 @@ fn an_error_in_the_middle_of_a_stream_is_seen() {
                 .error
                 .is_some()
         );
+    }
+}
+
+#[test]
+fn reasoning_that_only_the_total_counts_is_output() {
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 420});
+    let reading = Dialect::OpenAi.read_reply(&sse(&[json!({"choices": [], "usage": usage})]));
+    assert_eq!(reading.bill.unwrap().usage.output_tokens, 320);
+}
+
+#[test]
+fn a_flood_of_tool_calls_is_no_reply() {
+    for (calls, whole) in [(MAX_TOOL_CALLS, true), (MAX_TOOL_CALLS + 1, false)] {
+        let reply = ChatReply::local("", vec![ToolCall::default(); calls]);
+        for dialect in BOTH {
+            let body = dialect.write_reply(&reply, "m", false);
+            assert_eq!(dialect.read_reply(body.as_bytes()).whole, whole);
+        }
     }
 }

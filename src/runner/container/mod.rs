@@ -2,7 +2,7 @@
 //! through the container's standard streams, so any engine will do, however remote.
 
 mod egress;
-mod frame;
+pub(crate) mod frame;
 mod link;
 mod services;
 

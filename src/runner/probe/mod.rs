@@ -222,7 +222,7 @@ impl Probe<'_> {
                 .timeout_seconds
                 .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
             retries: settings.retries,
-            schema: None,
+            ..ChatRequest::default()
         }
     }
 }

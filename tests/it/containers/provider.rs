@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::lab::{Lab, NEW, OLD, on_both};
 use crate::support::{
     project::{Project, read_json},
     provider::{KEY, Provider, Reply, Request},
@@ -60,7 +61,7 @@ fn first_request(version: &str, endpoint: &str, model: &str) -> Request {
     provider.requests().remove(0)
 }
 
-const VERSIONS: [&str; 2] = ["2026.4.15", "2026.9.6"];
+const VERSIONS: [&str; 2] = [OLD, NEW];
 
 #[test]
 #[ignore = "slow: scripts/test --all"]
@@ -103,4 +104,22 @@ fn openai_gets_its_reasoning_effort() {
             json!(["medium", "developer"])
         );
     }
+}
+
+on_both!(
+    #[ignore = "slow: scripts/test --all"]
+    openclaw_waits_for_a_reply_as_long_as_its_turn_may_take
+);
+/// OpenClaw has limits of its own on a silent model, which must not end the call first.
+fn openclaw_waits_for_a_reply_as_long_as_its_turn_may_take(version: &'static str) {
+    let provider =
+        Provider::playing([Reply::text("Done.").after(std::time::Duration::from_secs(130))]);
+    let lab = Lab::new(&provider, version);
+    lab.settings("timeout_seconds: 180", "");
+    lab.script("a", "Go.", &[]);
+    assert_eq!(
+        lab.campaign("run-eval").exits(0).column("score"),
+        json!([1.0])
+    );
+    assert_eq!(provider.count(), 1);
 }

@@ -98,6 +98,38 @@ async fn the_end_of_a_long_file_is_seen_however_many_others_there_are() {
 }
 
 #[tokio::test]
+async fn evidence_that_differs_only_in_its_last_line_is_shown_differently() {
+    // Below and above the size up to which a diff is searched for.
+    for lines in [100, 5_000] {
+        let long = format!("{}\n", "x".repeat(999)).repeat(lines);
+        let prompt = shown("", "", |bench| {
+            bench
+                .before
+                .insert_file("edited.txt", format!("{long}old ending\n"));
+            bench.leave("edited.txt", &format!("{long}edited ending\n"));
+            bench.leave("new.txt", &format!("{long}new ending"));
+            bench.reply(1, &format!("{}last words", &long[..100_000]));
+        })
+        .await;
+        for ending in ["-old ending", "+edited ending", "+new ending", "last words"] {
+            assert!(prompt.contains(ending), "{ending} after {lines} lines");
+        }
+    }
+}
+
+#[tokio::test]
+#[ignore = "slow: scripts/test --all"]
+async fn a_megabyte_of_guidelines_is_masked() {
+    let rule = |n: usize| format!("Rule {n}: {}", "be careful. ".repeat(80));
+    let prompt = shown("", "", |bench| {
+        bench.evidence.guidelines = (0..1000).map(rule).collect();
+        bench.reply(1, &format!("I follow {}", rule(7)));
+    })
+    .await;
+    assert!(prompt.contains("I follow [REDACTED]"));
+}
+
+#[tokio::test]
 async fn an_agent_cannot_close_its_fence() {
     let closing_tag = |prompt: &str| {
         prompt

@@ -199,6 +199,7 @@ async fn cost_is_the_providers_or_else_from_prices_or_else_unknown() {
         output: 50.0,
         cache_read: Some(1.0),
         cache_write: Some(20.0),
+        cache_write_1h: None,
     };
     Arc::make_mut(&mut model.endpoint)
         .prices

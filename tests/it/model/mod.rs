@@ -1,6 +1,7 @@
 //! The client and the proxy, as a library, against the mock provider.
 
 mod client;
+mod contracts;
 mod proxy;
 
 use std::sync::Arc;

@@ -11,7 +11,10 @@ use clawlab::{
 use serde_json::{Value, json};
 
 use super::{BOTH_FORMATS, connect};
-use crate::support::provider::{COST, KEY, Provider, Reply};
+use crate::support::{
+    provider::{COST, KEY, Provider, Reply},
+    sidecar::http,
+};
 
 const TOKEN: &str = "throwaway-token";
 
@@ -47,12 +50,7 @@ impl Runtime {
     }
 
     async fn post(&self, token: &str, body: Value) -> (u16, String) {
-        let http = reqwest::Client::builder()
-            .no_proxy()
-            .tls_certs_only([])
-            .build()
-            .unwrap();
-        let response = http
+        let response = http()
             .post(&self.url)
             .bearer_auth(token)
             .json(&body)
@@ -170,6 +168,48 @@ async fn only_an_open_trial_with_the_token_reaches_the_provider() {
     drop(session);
     assert!(runtime.call(&[]).await.1.contains("NO_REPLY"));
     assert_eq!(provider.count(), 0);
+}
+
+#[tokio::test]
+async fn the_token_buys_no_other_model_and_no_request_past_the_limits() {
+    let provider = Provider::saying("Paid.");
+    let runtime = Runtime::start(&provider, Api::Openrouter, json!({})).await;
+    let _session = runtime.trial();
+    for (body, status, message) in [
+        (
+            format!("\"{}\"", "x".repeat((64 << 20) - 1)),
+            413,
+            "over 64 MiB",
+        ),
+        (
+            format!("{{\"a\": [{}0]}}", "0,".repeat(1_000_000)),
+            400,
+            "more than 1000000 values",
+        ),
+        (
+            format!("{{\"a\": {}", "[".repeat(100_000)),
+            400,
+            "recursion limit",
+        ),
+    ] {
+        let response = http()
+            .post(&runtime.url)
+            .bearer_auth(TOKEN)
+            .body(body)
+            .send()
+            .await
+            .unwrap();
+        assert_eq!(response.status(), status);
+        assert!(response.text().await.unwrap().contains(message));
+    }
+    runtime
+        .post(
+            TOKEN,
+            json!({"model": "a", "models": ["b"], "fallbacks": [{"model": "c"}]}),
+        )
+        .await;
+    let sent = Vec::from_iter(provider.requests().into_iter().map(|request| request.body));
+    assert_eq!(sent, [json!({"model": "anthropic/claude-test"})]);
 }
 
 #[tokio::test]

@@ -39,7 +39,7 @@ pub(super) struct Call {
 }
 
 impl Conversation {
-    pub(super) fn new(id: String, key: Option<String>, entries: &[Value]) -> Self {
+    pub(crate) fn new(id: String, key: Option<String>, entries: &[Value]) -> Self {
         let mut turns: Vec<Turn> = Vec::new();
         let (mut after_reset, mut attended) = (false, false);
         for entry in current_branch(entries) {

@@ -4,7 +4,7 @@ mod conversation;
 mod correction;
 mod draft;
 mod files;
-mod store;
+pub(crate) mod store;
 mod wrappers;
 
 use self::store::{Session, Store};

@@ -1,6 +1,7 @@
 //! Reads the transcripts of a live agent: JSONL files on 2026.4.15, SQLite on 2026.9.6.
 
 use std::{
+    collections::{HashMap, HashSet},
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -10,7 +11,11 @@ use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::agents::{AgentError, Result, capture::Machine};
+use crate::{
+    agents::{AgentError, Result, capture::Machine},
+    files::read_limited,
+    json,
+};
 
 /// Parts of the keys of sessions in which no person speaks.
 const UNATTENDED: [&str; 3] = [":subagent:", ":cron:", ":heartbeat"];
@@ -44,14 +49,11 @@ impl<'a> Store<'a> {
             None => Vec::new(),
         };
         // An upgrade may leave behind the files that it has imported.
-        for session in in_files(machine, &folder.join("sessions"))? {
-            if sessions.iter().all(|known| known.id != session.id) {
-                sessions.push(session);
-            }
-        }
+        sessions.extend(in_files(machine, &folder.join("sessions"))?);
+        let mut ids = HashSet::new();
         sessions.retain(|session| {
             let key = session.key.as_deref().unwrap_or_default();
-            !UNATTENDED.iter().any(|part| key.contains(part))
+            ids.insert(session.id.clone()) && !UNATTENDED.iter().any(|part| key.contains(part))
         });
         Ok(Self {
             machine,
@@ -64,16 +66,10 @@ impl<'a> Store<'a> {
     pub fn entries(&self, session: &Session) -> Result<Vec<Value>> {
         match (&session.file, &self.database) {
             (Some(path), _) => {
-                let mut bytes = Vec::new();
-                if let Some(mut file) = self.machine.open(path)? {
-                    file.read_to_end(&mut bytes)
-                        .map_err(AgentError::read(path))?;
-                }
-                // OpenClaw too passes over a torn line, such as the one that it is writing.
-                let lines = bytes.split(|byte| *byte == b'\n');
-                Ok(lines
-                    .filter_map(|line| serde_json::from_slice(line).ok())
-                    .collect())
+                let bytes = self.machine.open(path)?.map(read_limited).transpose();
+                Ok(entries_in(
+                    &bytes.map_err(AgentError::read(path))?.unwrap_or_default(),
+                ))
             }
             (None, Some(database)) => database
                 .entries(&session.id)
@@ -83,21 +79,28 @@ impl<'a> Store<'a> {
     }
 }
 
+/// OpenClaw too passes over a torn line, such as the one that it is writing.
+pub fn entries_in(jsonl: &[u8]) -> Vec<Value> {
+    let lines = jsonl.split(|byte| *byte == b'\n');
+    lines.filter_map(|line| json::parse(line).ok()).collect()
+}
+
 /// `ID.jsonl`, and `ID.jsonl.reset.TIME` after `/new`. Not checkpoints, nor what the user deleted.
 fn in_files(machine: &dyn Machine, folder: &Path) -> Result<Vec<Session>> {
     let index = machine
         .text(&folder.join("sessions.json"))?
         .unwrap_or_default();
     let index: Value = serde_json::from_str(&index).unwrap_or_default();
+    // From the end, so that the first key of a session wins.
+    let keys: HashMap<_, _> = (index.as_object().into_iter().flatten().rev())
+        .filter_map(|(key, entry)| Some((entry["sessionId"].as_str()?, key)))
+        .collect();
     let session = |name: String| {
         let (id, rest) = name.split_once('.')?;
-        let mut keys = index.as_object().into_iter().flatten();
         (rest == "jsonl" || rest.starts_with("jsonl.reset.") && !rest.ends_with(".zst")).then(
             || Session {
                 id: id.to_owned(),
-                key: keys
-                    .find(|(_, entry)| entry["sessionId"] == id)
-                    .map(|(key, _)| key.clone()),
+                key: keys.get(id).map(|key| (*key).clone()),
                 file: Some(folder.join(&name)),
             },
         )
@@ -202,14 +205,14 @@ impl Database {
         let (mut rows, mut entries) = (query.query([session])?, Vec::new());
         while let Some(row) = rows.next()? {
             let text = match row.get::<_, Option<String>>("event_json")? {
-                Some(text) => text,
+                Some(text) => text.into_bytes(),
                 None => {
                     let packed: Vec<u8> = row.get("event_zstd")?;
-                    io::read_to_string(ruzstd::decoding::StreamingDecoder::new(&packed[..])?)?
+                    read_limited(ruzstd::decoding::StreamingDecoder::new(&packed[..])?)?
                 }
             };
             // JavaScript can write half a surrogate pair, which costs that entry and no other.
-            entries.extend(serde_json::from_str::<Value>(&text).ok());
+            entries.extend(json::parse::<Value>(text).ok());
         }
         Ok(entries)
     }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Allowance;
 use crate::config::{Folder, Mapping, Message, Role, load::without_nulls, yaml::Document};
 
 /// A message, with exactly one of `content` and `source`.
@@ -51,6 +52,7 @@ pub fn resolve(
     key: &str,
     written: Vec<WrittenMessage>,
     folder: &Folder,
+    allowance: &mut Allowance,
 ) -> Vec<Message> {
     let mut messages = Vec::with_capacity(written.len());
     for (
@@ -67,9 +69,14 @@ pub fn resolve(
         let key = format!("{key}[{index}]");
         let parts = match (content, source) {
             (Some(content), None) => vec![SourcedMessage::of(content)],
-            (None, Some(source)) => {
-                read_source(doc, &format!("{key}.source.path"), &source, folder).unwrap_or_default()
-            }
+            (None, Some(source)) => read_source(
+                doc,
+                &format!("{key}.source.path"),
+                &source,
+                folder,
+                allowance,
+            )
+            .unwrap_or_default(),
             (content, _) => {
                 let help = if content.is_some() {
                     "remove one of them"
@@ -120,6 +127,7 @@ fn read_source(
     key: &str,
     source: &MessageSource,
     folder: &Folder,
+    allowance: &mut Allowance,
 ) -> Option<Vec<SourcedMessage>> {
     let extension = source
         .path
@@ -141,7 +149,9 @@ fn read_source(
             return None;
         }
     };
-    let text = doc.ok(key, folder.text(&source.path))?;
+    let read = allowance.has_room().then(|| folder.text(&source.path))?;
+    let text = doc.ok(key, read)?;
+    allowance.spend(doc, key, text.len());
     let file = folder.path(&source.path);
     let mut source = match format {
         Format::Yaml => Document::parse(&file, &text, doc.findings)?,

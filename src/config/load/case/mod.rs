@@ -1,5 +1,6 @@
 //! A case's `test.yaml`, and the files that it names.
 
+mod allowance;
 mod consistency;
 mod header;
 mod messages;
@@ -11,7 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::header::Header;
-use self::messages::WrittenMessage;
+use self::{allowance::Allowance, messages::WrittenMessage};
 use super::{Source, normalize_tags, probe_settings};
 use crate::{
     config::{
@@ -149,6 +150,7 @@ fn resolve(doc: &mut Document, file: CaseFile, source: &Source) -> Case {
             Default::default()
         }
     };
+    let allowance = &mut Allowance::default();
     let case = Case {
         family: file.family.unwrap_or_else(|| file.case_id.clone()),
         id: file.case_id,
@@ -158,9 +160,14 @@ fn resolve(doc: &mut Document, file: CaseFile, source: &Source) -> Case {
         runner: file.runner.r#type,
         probe_settings,
         probe_tools,
-        messages: messages::resolve(doc, "input.messages", input.messages, folder),
-        turns: messages::resolve(doc, "input.turns", input.turns, folder),
-        attachments: attachments(doc, &input.attachments.unwrap_or_default(), folder),
+        messages: messages::resolve(doc, "input.messages", input.messages, folder, allowance),
+        turns: messages::resolve(doc, "input.turns", input.turns, folder, allowance),
+        attachments: attachments(
+            doc,
+            &input.attachments.unwrap_or_default(),
+            folder,
+            allowance,
+        ),
         key_outputs: key_outputs(doc, &input.context),
         context: input.context,
         overlay: input
@@ -211,10 +218,17 @@ fn probe(doc: &mut Document, has_turns: bool) -> (ProbeSettings, Vec<ProbeTool>)
     (settings, tools)
 }
 
-fn attachments(doc: &mut Document, paths: &[String], folder: &Folder) -> Vec<Attachment> {
+fn attachments(
+    doc: &mut Document,
+    paths: &[String],
+    folder: &Folder,
+    allowance: &mut Allowance,
+) -> Vec<Attachment> {
     let read = |(index, path): (usize, &String)| {
         let key = format!("input.attachments[{index}]");
-        let (text, damaged) = decode(&doc.ok(&key, folder.read(path))?);
+        let read = allowance.has_room().then(|| folder.read(path))?;
+        let (text, damaged) = decode(&doc.ok(&key, read)?);
+        allowance.spend(doc, &key, text.len());
         if let Some(line) = damaged {
             let message =
                 format!("line {line} of `{path}` is not UTF-8 text, and reaches the model garbled");

@@ -22,7 +22,7 @@ struct Manifest {
 }
 
 /// Each task of the manifest. Its tags are its category and, if it is listed there, `core`.
-pub fn load_all(
+pub(in crate::config) fn load_all(
     suite: &mut Document,
     folder: &Folder,
     path: &str,
@@ -74,4 +74,23 @@ pub fn load_all(
         }
     };
     Some(listed.map(load).collect())
+}
+
+/// The task in `text`, as from a checkout without assets.
+#[cfg(any(test, fuzzing))]
+pub fn parse_task(text: &str) -> Result<crate::config::Case, crate::config::ConfigError> {
+    let (source, id) = (
+        Source::new(Folder::built_in(), "task.md"),
+        "task".parse().expect("a word is an id"),
+    );
+    let mut findings = Findings::default();
+    let case = task::parse(
+        &source,
+        text,
+        &id,
+        &[],
+        &mut Assets::of(&source.folder),
+        &mut findings,
+    );
+    findings.conclude(case).map(|(case, _)| case)
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::assets::{Assets, WorkspaceFile, workspace};
 use super::markdown::{front_matter, python_fence, sections};
-use crate::config::load::Source;
+use crate::config::load::{Source, check_timeout};
 use crate::config::yaml::{Document, Findings};
 use crate::config::{Case, Imported, Mapping, Message, Need, Problem, Rubric, RunnerKind, Scale};
 use crate::evidence::Role;
@@ -74,6 +74,7 @@ pub fn parse(
     let (front, body) = findings.ok(parts)?;
     let mut doc = Document::parse(&source.path(), &format!("{front}\n"), findings)?;
     let front: FrontMatter = doc.read_open("", &["id", "category", "multi_session"])?;
+    check_timeout(&mut doc, "timeout_seconds", front.timeout_seconds.into());
     let sections = sections(body);
     let section = |name| {
         sections

@@ -1,4 +1,3 @@
-
 use super::*;
 
 /// The key, the URL and the model that these variables lead to. No call is made.

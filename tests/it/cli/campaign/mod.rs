@@ -8,6 +8,7 @@ mod learning;
 mod openclaw;
 mod pae;
 mod probe;
+mod provider;
 mod replay;
 mod reuse;
 mod tools;
