@@ -47,7 +47,7 @@ impl Args {
                     "Removed {}.",
                     count(removed, "leftover container")
                 ))?,
-                Err(EngineError::Unreachable(_)) if !self.containers => {
+                Err(EngineError::Unreachable { .. }) if !self.containers => {
                     print("No container engine answers, so no container was removed.")?;
                 }
                 Err(error) => return Err(Failure::incomplete(error)),

@@ -10,6 +10,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Exit, Failure, Result};
 
+/// Far more than a thousand runtimes need. The system's hard limit holds if it is lower.
+const OPEN_FILES: u64 = 65_536;
+
 /// Writes a result and a line end to stdout. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl Display) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -28,6 +31,10 @@ pub fn note(text: impl Display) {
 
 /// Runs the async part of a command. Commands that have none start no threads.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    // Each container and each model call holds a socket, and a shell allows as few as 256.
+    if let Err(error) = rlimit::increase_nofile_limit(OPEN_FILES) {
+        tracing::debug!("the limit on open files was not raised: {error}");
+    }
     let runtime = tokio::runtime::Runtime::new().map_err(Failure::incomplete)?;
     runtime.block_on(work)
 }

@@ -49,8 +49,8 @@ pub trait Engine: Send + Sync {
 
 pub async fn connect(settings: &EngineSettings) -> Result<Arc<dyn Engine>, EngineError> {
     Ok(match settings.kind {
-        EngineKind::Docker => Arc::new(docker::Docker::connect(false).await?),
-        EngineKind::Podman => Arc::new(docker::Docker::connect(true).await?),
+        EngineKind::Docker => Arc::new(docker::Docker::connect(docker::Brand::Docker).await?),
+        EngineKind::Podman => Arc::new(docker::Docker::connect(docker::Brand::Podman).await?),
     })
 }
 
@@ -96,10 +96,12 @@ pub enum Output {
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum EngineError {
-    #[error(
-        "no container engine answers ({0}); start Docker or Podman, or point DOCKER_HOST at one (in clawlab's repository: eval \"$(scripts/setup)\")"
-    )]
-    Unreachable(String),
+    #[error("no container engine answers at {tried} ({cause}); {fix}")]
+    Unreachable {
+        tried: String,
+        cause: String,
+        fix: String,
+    },
     #[error(
         "the engine lacks the image `{reference}` and cannot pull it ({cause}); pull or build it, or name another with --image"
     )]

@@ -14,10 +14,12 @@ use bollard::{
 use futures_util::{StreamExt, TryStreamExt};
 use tokio_util::sync::CancellationToken;
 
-use crate::engine::{Attached, OWNER_LABEL, Output, Spec};
+use super::{connection::cause, endpoint::Brand, leftovers};
+use crate::engine::{Attached, Output, Spec};
 
 pub async fn launch(
     api: &bollard::Docker,
+    brand: Brand,
     name: &str,
     spec: Spec,
     released: CancellationToken,
@@ -27,7 +29,8 @@ pub async fn launch(
         name: Some(name.to_owned()),
         ..Default::default()
     };
-    api.create_container(Some(options), describe(spec)).await?;
+    api.create_container(Some(options), describe(spec, brand))
+        .await?;
     let options = AttachContainerOptions {
         stream: true,
         stdin: true,
@@ -52,13 +55,29 @@ pub async fn launch(
     })
 }
 
-fn describe(spec: Spec) -> ContainerCreateBody {
-    let scratch = spec.scratch.iter().map(|(folder, size)| {
+/// Mount options by folder.
+fn scratch(spec: &Spec, brand: Brand) -> HashMap<String, String> {
+    let (owned, sealed): (_, &[&str]) = match brand {
+        Brand::Docker => ("uid=1000,gid=1000", &[]),
+        // Podman 4 refuses `uid`, and fills a new folder from the image unless told not to. Beside
+        // a read-only root it adds writable folders of its own, which no reset would look at.
+        Brand::Podman => ("U,notmpcopyup", &["/run", "/tmp", "/var/tmp"]),
+    };
+    let sealed = sealed
+        .iter()
+        .map(|folder| (folder.to_string(), "ro,notmpcopyup".to_owned()));
+    let writable = spec.scratch.iter().map(|(folder, size)| {
         (
             folder.to_string(),
-            format!("exec,uid=1000,gid=1000,mode=0755,size={size}"),
+            format!("exec,{owned},mode=0755,size={size}"),
         )
     });
+    // Of two entries for one folder, the later holds.
+    sealed.chain(writable).collect()
+}
+
+fn describe(spec: Spec, brand: Brand) -> ContainerCreateBody {
+    let scratch = scratch(&spec, brand);
     ContainerCreateBody {
         image: Some(spec.image_id),
         entrypoint: Some(spec.command),
@@ -67,10 +86,7 @@ fn describe(spec: Spec) -> ContainerCreateBody {
         working_dir: Some("/".into()),
         // The host name is in the system prompt: a fixed one keeps the prompt cacheable.
         hostname: Some("openclaw".into()),
-        labels: Some(HashMap::from([(
-            OWNER_LABEL.to_owned(),
-            std::process::id().to_string(),
-        )])),
+        labels: Some(leftovers::labels()),
         // The official image's health check would start processes in the middle of trials.
         healthcheck: Some(HealthConfig {
             test: Some(vec!["NONE".into()]),
@@ -84,7 +100,7 @@ fn describe(spec: Spec) -> ContainerCreateBody {
             auto_remove: Some(true),
             network_mode: Some("none".into()),
             readonly_rootfs: Some(true),
-            tmpfs: Some(scratch.collect()),
+            tmpfs: Some(scratch),
             cap_drop: Some(vec!["ALL".into()]),
             security_opt: Some(vec!["no-new-privileges".into()]),
             memory: Some(spec.memory_bytes as i64),
@@ -121,6 +137,6 @@ pub async fn remove(api: &bollard::Docker, name: &str) {
             };
             api.wait_container(name, Some(removed)).next().await;
         }
-        Err(error) => tracing::warn!("could not remove the container {name}: {error}"),
+        Err(error) => tracing::warn!("could not remove the container {name}: {}", cause(error)),
     }
 }

@@ -1,28 +1,33 @@
 //! Docker, and Podman through the same API. Only fields of API 1.41 are used.
 
+mod connection;
 mod container;
+mod endpoint;
+mod leftovers;
+mod pull;
+mod tunnel;
 
-use std::{collections::HashMap, mem, sync::Mutex};
+use std::{mem, sync::Mutex};
 
 use bollard::{
-    container::LogOutput,
-    errors::Error,
-    exec::StartExecResults,
-    models::ExecConfig,
-    query_parameters::{CreateImageOptions, InspectImageOptions, ListContainersOptions},
+    container::LogOutput, errors::Error, exec::StartExecResults, models::ExecConfig,
+    query_parameters::InspectImageOptions,
 };
-use futures_util::{FutureExt, TryStreamExt, future::BoxFuture};
+use futures_util::{FutureExt, TryFutureExt, TryStreamExt, future::BoxFuture};
 use tokio::sync::oneshot;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use self::container::{launch, remove};
-use super::{Attached, Capacity, Engine, EngineError, Image, OWNER_LABEL, Spec};
-
-/// A container that has not started this long after its creation has lost its owner.
-const START_GRACE_SECONDS: i64 = 120;
+pub use self::endpoint::Brand;
+use self::{
+    connection::{Connection, cause},
+    container::{launch, remove},
+    endpoint::Endpoint,
+};
+use super::{Attached, Capacity, Engine, EngineError, Image, Spec};
+use crate::config::Env;
 
 pub struct Docker {
-    api: bollard::Docker,
+    connection: Connection,
     /// Releases every container started since the last shutdown.
     closing: Mutex<CancellationToken>,
     /// One task for each container, from its creation to its removal.
@@ -30,20 +35,11 @@ pub struct Docker {
 }
 
 impl Docker {
-    pub async fn connect(podman: bool) -> Result<Self, EngineError> {
-        let unreachable = |error: Error| EngineError::Unreachable(error.to_string());
-        let api = match podman {
-            #[cfg(unix)]
-            true => bollard::Docker::connect_with_podman_defaults(),
-            _ => bollard::Docker::connect_with_defaults(),
-        };
-        let api = api
-            .map_err(unreachable)?
-            .negotiate_version()
-            .await
-            .map_err(unreachable)?;
+    /// The engine that the command of this name would use. Like it, this ignores a project's `.env`.
+    pub async fn connect(brand: Brand) -> Result<Self, EngineError> {
+        let endpoint = Endpoint::find(brand, &Env::of_process())?;
         Ok(Self {
-            api,
+            connection: Connection::open(&endpoint).await?,
             closing: Mutex::default(),
             keepers: TaskTracker::new(),
         })
@@ -57,6 +53,7 @@ impl Engine for Docker {
     ) -> BoxFuture<'a, Result<Option<Image>, EngineError>> {
         async move {
             match self
+                .connection
                 .api
                 .inspect_image(reference, None::<InspectImageOptions>)
                 .await
@@ -80,27 +77,12 @@ impl Engine for Docker {
                 return Ok(image);
             }
             tracing::info!("pulling {reference}");
-            // Without a tag the engine would pull every tag.
-            let tagged = reference
-                .rsplit('/')
-                .next()
-                .is_some_and(|name| name.contains(':'));
-            let options = CreateImageOptions {
-                from_image: Some(reference.to_owned()),
-                tag: (!tagged).then(|| "latest".to_owned()),
-                ..Default::default()
-            };
             let missing = |cause| EngineError::NoImage {
                 reference: reference.to_owned(),
                 cause,
             };
-            let mut pull = self.api.create_image(Some(options), None, None);
-            while pull
-                .try_next()
-                .await
-                .map_err(|error| missing(cause(error)))?
-                .is_some()
-            {}
+            let Connection { api, brand, .. } = &self.connection;
+            pull::pull(api, *brand, reference).await.map_err(missing)?;
             self.find_image(reference)
                 .await?
                 .ok_or_else(|| missing("the pull left no image".into()))
@@ -110,7 +92,12 @@ impl Engine for Docker {
 
     fn capacity(&self) -> BoxFuture<'_, Result<Option<Capacity>, EngineError>> {
         async {
-            let info = self.api.info().await.map_err(failed("describe itself"))?;
+            let info = self.connection.api.info().await.map_err(failed("describe itself"))?;
+            if info.memory_limit == Some(false) || info.pids_limit == Some(false) {
+                tracing::warn!(
+                    "the engine cannot limit a container's memory or processes, so an agent can exhaust its host; a rootless engine needs cgroup v2 for that"
+                );
+            }
             Ok(Some(Capacity {
                 cores: info.ncpu.unwrap_or(1) as usize,
                 memory_bytes: info.mem_total.unwrap_or_default() as u64,
@@ -120,7 +107,8 @@ impl Engine for Docker {
     }
 
     fn start(&self, spec: Spec) -> BoxFuture<'_, Result<Attached, EngineError>> {
-        let (api, released) = (self.api.clone(), self.closing.lock().unwrap().child_token());
+        let (api, brand) = (self.connection.api.clone(), self.connection.brand);
+        let released = self.closing.lock().unwrap().child_token();
         let (started, attached) = oneshot::channel();
         // A task of its own, so that a caller who gives up halfway leaves no container behind.
         self.keepers.spawn(async move {
@@ -128,7 +116,7 @@ impl Engine for Docker {
                 "clawlab-{}",
                 &uuid::Uuid::new_v4().simple().to_string()[..12]
             );
-            drop(started.send(launch(&api, &name, spec, released.clone()).await));
+            drop(started.send(launch(&api, brand, &name, spec, released.clone()).await));
             released.cancelled().await;
             remove(&api, &name).await;
         });
@@ -166,6 +154,7 @@ impl Engine for Docker {
                 ..Default::default()
             };
             let id = self
+                .connection
                 .api
                 .create_exec(container, config)
                 .await
@@ -173,6 +162,7 @@ impl Engine for Docker {
                 .id;
             let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
             if let StartExecResults::Attached { mut output, .. } = self
+                .connection
                 .api
                 .start_exec(&id, None)
                 .await
@@ -189,6 +179,7 @@ impl Engine for Docker {
                 }
             }
             match self
+                .connection
                 .api
                 .inspect_exec(&id)
                 .await
@@ -207,44 +198,9 @@ impl Engine for Docker {
     }
 
     fn remove_leftovers(&self) -> BoxFuture<'_, Result<usize, EngineError>> {
-        async {
-            // A running container has a live owner: it ends when its standard input closes.
-            let filters = HashMap::from([
-                ("label".to_owned(), vec![OWNER_LABEL.to_owned()]),
-                (
-                    "status".to_owned(),
-                    vec!["created".to_owned(), "exited".to_owned()],
-                ),
-            ]);
-            let options = ListContainersOptions {
-                all: true,
-                filters: Some(filters),
-                ..Default::default()
-            };
-            let found = self
-                .api
-                .list_containers(Some(options))
-                .await
-                .map_err(failed("list containers"))?;
-            let before = jiff::Timestamp::now().as_second() - START_GRACE_SECONDS;
-            let old = found
-                .into_iter()
-                .filter(|container| container.created < Some(before));
-            let ids: Vec<_> = old.filter_map(|container| container.id).collect();
-            for id in &ids {
-                remove(&self.api, id).await;
-            }
-            Ok(ids.len())
-        }
-        .boxed()
-    }
-}
-
-fn cause(error: Error) -> String {
-    match error {
-        Error::DockerResponseServerError { message, .. }
-        | Error::DockerStreamError { error: message } => message,
-        other => other.to_string(),
+        leftovers::remove_all(&self.connection.api)
+            .map_err(failed("remove leftover containers"))
+            .boxed()
     }
 }
 
