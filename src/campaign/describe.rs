@@ -48,13 +48,8 @@ impl Campaign {
             let id = |origin: &Origin| origin.image.as_ref().map(|image| image.id.clone());
             arm.image = latest.image.as_ref().map(|image| image.reference.clone());
             (arm.image_id, arm.network) = (id(latest), latest.network);
-            if origins.iter().any(|origin| id(origin) != arm.image_id) {
-                let warning = "were run on several images; name one with --image, or run again";
-                outcome
-                    .warnings
-                    .push(format!("the trials of arm `{}` {warning}", arm.id));
-            }
         }
+        outcome.warnings.extend(super::mixed::warnings(plan)?);
         let paes = runs().filter(|(_, run)| run.origin.is_none()).count();
         if paes > 0 {
             outcome.warnings.push(format!(
@@ -110,7 +105,8 @@ impl Campaign {
             started_at: self.started_at,
             finished_at: Timestamp::now(),
             spent: Usage::default(),
-            replayed: self.tapes.replay(),
+            replayed: self.tapes.replay() || self.options.replayed,
+            shard: self.options.shard,
             pool: None,
             ending: Ending::Finished,
             warnings: super::unmet::explain(&self.not_run),

@@ -8,6 +8,7 @@ mod event;
 mod execute;
 mod guides;
 mod manifests;
+mod mixed;
 mod outcome;
 mod prepare;
 mod preview;
@@ -37,7 +38,7 @@ use crate::{
     grade::Grader,
     guidelines::SetupError,
     model::{self, Budget, Client, recording::Recording},
-    plan::{self, Design, Purpose, needs_container},
+    plan::{self, Design, Purpose, Shard, ShardError, needs_container},
     redact::Redactor,
     store::{Store, StoreError},
 };
@@ -56,6 +57,8 @@ pub enum CampaignError {
     Engine(#[from] EngineError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Shard(#[from] ShardError),
     #[error("no selected case can run: {}", .0.join("; "))]
     Unmet(Vec<String>),
     #[error("interrupted")]
@@ -79,6 +82,10 @@ pub struct Options {
     pub budget: Option<Budget>,
     /// Every trial runs, and its replies are written here or played from here.
     pub recording: Option<Recording>,
+    /// Read the trials of the last replay instead of the live ones.
+    pub replayed: bool,
+    /// Only this part of the cases.
+    pub shard: Option<Shard>,
 }
 
 pub struct Campaign {
@@ -129,6 +136,9 @@ impl Campaign {
             .any(|selected| needs_container(&selected.case));
         let mut design = Design::new(selection);
         design.network_flag = options.network;
+        if let Some(shard) = options.shard {
+            design.keep_shard(shard)?;
+        }
         for (at, arm) in design.arms.iter_mut().enumerate() {
             arm.guidelines = guides.digests(at);
             let reference = design.selection.run_profile.arms[at].image.as_deref();
@@ -138,7 +148,7 @@ impl Campaign {
                 id: String::new(),
             });
         }
-        let outputs = if tapes.replay() {
+        let outputs = if tapes.replay() || options.replayed {
             REPLAY_OUTPUTS
         } else {
             "outputs"

@@ -11,6 +11,7 @@ use crate::{
     evidence::{Status, Usage},
     grade::FaultSource,
     id::Id,
+    plan::Shard,
     runner::openclaw::PoolStats,
     store::{RunSlot, StoreError, Transcript},
 };
@@ -26,6 +27,8 @@ pub struct Outcome {
     pub graded: bool,
     /// Whether the model's replies came from a recording.
     pub replayed: bool,
+    /// Set if `trials` are only this part of the campaign's.
+    pub shard: Option<Shard>,
     /// In the suite's order.
     pub models: Vec<ModelInfo>,
     /// The first is the baseline.

@@ -10,6 +10,7 @@ use crate::{
         Budget,
         recording::{Mode, Recording},
     },
+    plan::Shard,
     store::StoreError,
     terminal::printable,
 };
@@ -56,9 +57,8 @@ impl Choice {
     }
 
     /// The stored results. This needs no engine and no key.
-    pub fn read(&self) -> Result<Outcome> {
+    pub fn read(&self, options: Options) -> Result<Outcome> {
         let (project, mut selection) = self.load()?;
-        let options = self.options();
         let effort = CheckedArms::of(&project, &selection, &options)?.recall(&mut selection)?;
         let campaign = Campaign::new(&project, selection, options);
         let mut outcome = campaign.and_then(Campaign::read).map_err(failure)?;
@@ -75,11 +75,26 @@ impl Choice {
     }
 }
 
+#[derive(Debug, clap::Args)]
+pub struct Part {
+    /// Only part I of N of the cases; the parts' outputs, copied together, report as one
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl Part {
+    pub fn shard(&self) -> Option<Shard> {
+        self.shard.filter(Shard::is_part)
+    }
+}
+
 /// The flags of a command that runs trials.
 #[derive(Debug, clap::Args)]
 pub struct Execution {
     #[command(flatten)]
     pub choice: Choice,
+    #[command(flatten)]
+    part: Part,
     /// How many trials run at once [default: the profile's max_concurrency, or what the engine can hold]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -109,6 +124,7 @@ impl Execution {
         };
         let folders = [(&self.record, Mode::Record), (&self.replay, replay)];
         Options {
+            shard: self.part.shard(),
             jobs: self.jobs,
             rerun: self.rerun,
             budget: self.max_cost.clone(),
@@ -143,6 +159,7 @@ pub fn failure(error: CampaignError) -> Failure {
     match error {
         CampaignError::Guidelines(_)
         | CampaignError::Key(_)
+        | CampaignError::Shard(_)
         | CampaignError::Unmet(_)
         | CampaignError::Store(StoreError::Newer { .. }) => Failure::usage(error),
         CampaignError::Engine(_) | CampaignError::Store(_) => Failure::incomplete(error),

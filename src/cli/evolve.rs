@@ -87,6 +87,8 @@ impl Args {
 impl Training {
     /// Loads and splits the suite. This runs nothing.
     pub fn plan(&self) -> Result<Plan> {
+        let options = self.execution.options();
+        learning::require_whole(&options)?;
         let (project, selection) = self.execution.choice.load()?;
         if let [first, _, ..] = selection.run_profile.arms.as_slice() {
             note(format_args!(
@@ -106,7 +108,7 @@ impl Training {
             baseline: Baseline::new(selection, self.seed)?,
             rounds: self.rounds.get(),
             project,
-            options: self.execution.options(),
+            options,
         })
     }
 }

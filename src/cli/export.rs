@@ -33,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let outcome = self.choice.read()?;
+        let outcome = self.choice.read(self.choice.options())?;
         let missing = outcome
             .trials
             .iter()

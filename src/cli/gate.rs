@@ -10,12 +10,14 @@ use crate::{
     campaign::{Campaign, Ending, Options, Outcome},
     config::{Project, Selection},
     files::write_output,
+    plan::Shard,
     report::{
         Summary,
         format::count,
         gate::{Demands, Gate, Regression, Status},
         scores::Scores,
     },
+    store::Store,
 };
 
 #[derive(Debug, clap::Args)]
@@ -56,6 +58,16 @@ impl GateArgs {
         self.baseline.is_some() || self.fail_under.is_some() || self.save_baseline.is_some()
     }
 
+    /// Refuses a baseline of one shard, which would leave the other cases unguarded.
+    pub fn allow(&self, shard: Option<Shard>) -> Result<()> {
+        match shard.and(self.save_baseline.as_ref()) {
+            Some(_) => Err(Failure::usage(
+                "one shard cannot save a baseline\nhelp: copy the shards' outputs together, and give --save-baseline to `clawlab report`",
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// Reads the baseline, so that a bad one is refused before any money is spent.
     pub fn demands(&self) -> Result<Demands> {
         let baseline = self.baseline.as_deref().map(Scores::load).transpose()?;
@@ -88,20 +100,20 @@ impl GateArgs {
         let outcome = summary.outcome;
         let mut gate = Gate::new(&summary, demands);
         let mut confirmation = Ok(Exit::Success);
-        if let (Some(gate), Some(rerun)) = (
-            gate.as_mut().filter(|gate| gate.awaits_confirmation()),
-            rerun,
-        ) {
+        if let Some(gate) = gate.as_mut().filter(|gate| gate.awaits_confirmation()) {
+            let store = Store::new(outcome.root.join("outputs"));
             // Whatever becomes of the fresh trials, the campaign's own results come out.
-            confirmation = rerun.run(&gate.suspects).map(|fresh| {
-                gate.confirm(&fresh.trials);
-                summary.spent_usd = (outcome.spent + fresh.spent).cost_usd;
-                if fresh.ending == Ending::Interrupted {
-                    Exit::Interrupted
-                } else {
-                    Exit::Success
-                }
-            });
+            confirmation = match rerun {
+                Some(rerun) => rerun.run(&gate.suspects).and_then(|fresh| {
+                    let kept = confirm(gate, outcome, &fresh, &store);
+                    summary.spent_usd = (outcome.spent + fresh.spent).cost_usd;
+                    match fresh.ending {
+                        Ending::Interrupted => Ok(Exit::Interrupted),
+                        _ => kept.map(|()| Exit::Success),
+                    }
+                }),
+                None => recall(gate, outcome, &store).map(|()| Exit::Success),
+            };
         }
         let status = gate.as_ref().map_or(Status::Passed, |gate| gate.status);
         summary.gate = gate;
@@ -140,6 +152,32 @@ impl GateArgs {
     }
 }
 
+/// Settles the suspects by `fresh` trials, and stores what those showed.
+fn confirm(gate: &mut Gate, outcome: &Outcome, fresh: &Outcome, store: &Store) -> Result<()> {
+    let mut kept = Ok(());
+    gate.confirm(|suspect| {
+        let passed = suspect.results(&fresh.trials);
+        if let Err(error) = store.remember_confirmation(suspect.digest(&outcome.trials), &passed) {
+            kept = Err(Failure::incomplete(error));
+        }
+        passed
+    });
+    kept
+}
+
+/// Settles the suspects that the command which ran them has checked, in any shard.
+fn recall(gate: &mut Gate, outcome: &Outcome, store: &Store) -> Result<()> {
+    let mut read = Ok(());
+    gate.confirm(|suspect| {
+        let passed = store.confirmation(suspect.digest(&outcome.trials));
+        passed.unwrap_or_else(|error| {
+            read = Err(campaign::failure(error.into()));
+            Vec::new()
+        })
+    });
+    read
+}
+
 impl Rerun<'_> {
     /// Runs the suspects in a store of their own, so that they neither reuse nor replace a trial.
     fn run(self, suspects: &[Regression]) -> Result<Outcome> {
@@ -171,6 +209,7 @@ impl Rerun<'_> {
         let store = tempfile::tempdir().map_err(Failure::incomplete)?;
         let options = Options {
             outputs: Some(store.path().into()),
+            shard: None,
             // The confirming trials must not replace those just recorded.
             recording: options
                 .recording

@@ -33,6 +33,17 @@ impl Effort {
     }
 }
 
+/// Each shard would arrive at rules of its own.
+pub fn require_whole(options: &Options) -> Result<()> {
+    match options.shard {
+        Some(_) => Err(Failure::usage(
+            "learning cannot be split into shards, since each step builds on the last\n\
+             help: give an arm the file from `clawlab evolve`, and shard that with `clawlab run-eval`",
+        )),
+        None => Ok(()),
+    }
+}
+
 pub fn preview(plan: &Plan, format: Format) -> Result {
     let first = block_on(async { plan.preview().await.map_err(failure) })?;
     let split = &plan.baseline.split;
@@ -87,6 +98,7 @@ impl CheckedArms {
     pub fn of(project: &Project, selection: &Selection, options: &Options) -> Result<Self> {
         let plans = evolve::checked_arms(project, selection, options).map_err(failure)?;
         if let Some((_, plan)) = plans.first() {
+            require_whole(options)?;
             let comparisons = (selection.run_profile.arms.len() - 1).max(1);
             plan.baseline.split.require_verdict(comparisons)?;
         }

@@ -94,7 +94,7 @@ impl OutputArgs {
         let profile = summary
             .evaluation_profile_id
             .map_or("report", |id| id.as_str());
-        let default = format!("charts/{profile}/score_cost.png");
+        let default = format!("charts/{profile}/score_cost{}.png", shard_suffix(summary));
         write_either("chart", self.chart.as_deref(), &default, summary, |path| {
             chart.write_png(path)
         })
@@ -102,13 +102,21 @@ impl OutputArgs {
 
     fn write_html(&self, summary: &Summary) -> Option<Result<()>> {
         let default = format!(
-            "reports/{}/{}.html",
-            summary.suite_id, summary.run_profile_id
+            "reports/{}/{}{}.html",
+            summary.suite_id,
+            summary.run_profile_id,
+            shard_suffix(summary)
         );
         write_either("report", self.html.as_deref(), &default, summary, |path| {
             html::write(summary, path)
         })
     }
+}
+
+/// Once the shards' folders are copied together, no shard's file may pass for the campaign's.
+fn shard_suffix(summary: &Summary) -> String {
+    let suffix = summary.shard.map(|shard| format!(".{}", shard.slug()));
+    suffix.unwrap_or_default()
 }
 
 /// Writes where the user `chose`, or else under `outputs/`. Only the former must succeed, so that

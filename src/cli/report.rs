@@ -1,11 +1,23 @@
 //! `clawlab report`: the stored results, without an engine or a key.
 
-use super::{Exit, Result, campaign::Choice, gate::GateArgs, note, output::OutputArgs};
+use super::{
+    Exit, Result,
+    campaign::{Choice, Part},
+    gate::GateArgs,
+    note,
+    output::OutputArgs,
+};
+use crate::campaign::Options;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
+    #[command(flatten)]
+    part: Part,
+    /// Report the trials of the last --replay instead of the live ones
+    #[arg(long)]
+    replayed: bool,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -14,8 +26,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
+        let options = Options {
+            shard: self.part.shard(),
+            replayed: self.replayed,
+            ..self.choice.options()
+        };
+        self.gate.allow(options.shard)?;
         let demands = self.gate.demands()?;
-        let outcome = self.choice.read()?;
+        let outcome = self.choice.read(options)?;
         let gated = self.gate.finish(&demands, &outcome, None, &self.output)?;
         if outcome.is_complete() {
             return Ok(gated);

@@ -47,6 +47,7 @@ impl Args {
 
     fn execute(&self, options: Options) -> Result {
         let (project, mut selection) = self.execution.choice.load()?;
+        self.gate.allow(options.shard)?;
         let demands = self.gate.demands()?;
         let checked = CheckedArms::of(&project, &selection, &options)?;
         let effort = match (self.dry_run, checked.untrained()) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::order;
+use super::{Shard, ShardError, order};
 use crate::{
     config::{Agent, Arm, Case, Guidelines, Model, Network, RunnerKind, Selection},
     digest::Digest,
@@ -27,6 +27,8 @@ pub struct Design {
     pub grading: Vec<Digest>,
     /// `--network`, which also holds for a run profile without `openclaw`.
     pub network_flag: Option<Network>,
+    /// The indices of the cases that have trials: all of them, or a shard's.
+    held: Vec<usize>,
     /// For each repetition, each case's place in its order.
     positions: Vec<Vec<u32>>,
 }
@@ -100,17 +102,35 @@ impl Design {
                 .map(|pass| order::positions(&selection.cases, pass))
                 .collect(),
             network_flag: None,
+            held: (0..selection.cases.len()).collect(),
             arms,
             selection,
         }
     }
 
+    /// Leaves only the trials of `shard`'s cases. The selection stays whole, so that all else that
+    /// a shard stores is what the whole campaign would store.
+    pub fn keep_shard(&mut self, shard: Shard) -> Result<(), ShardError> {
+        if let Some(at) = self.arms.iter().position(|arm| arm.learns) {
+            let arm = self.selection.run_profile.arms[at].id.to_string();
+            return Err(ShardError::Learning { arm });
+        }
+        // Only the case files may decide, since each shard has other stored results.
+        let weights = self.selection.cases.iter().map(|selected| {
+            let case = &selected.case;
+            let is_openclaw = case.runner == RunnerKind::Openclaw;
+            (is_openclaw, needs_container(case), case.turns.len())
+        });
+        self.held = shard.deal(&Vec::from_iter(weights))?;
+        Ok(())
+    }
+
     /// Every trial, by model, case, repetition and arm.
     pub fn keys(&self) -> impl Iterator<Item = Key> {
-        let (cases, arms) = (self.selection.cases.len(), self.arms.len());
+        let arms = self.arms.len();
         let repetitions = self.selection.run_profile.repetitions;
         (0..self.selection.suite.models.len()).flat_map(move |model| {
-            (0..cases).flat_map(move |case| {
+            self.held.iter().flat_map(move |&case| {
                 (0..repetitions).flat_map(move |repetition| {
                     (0..arms).map(move |arm| Key {
                         model,

@@ -6,6 +6,7 @@ mod fingerprint;
 mod grades;
 mod order;
 mod runs;
+mod shard;
 
 use std::{fmt, sync::Arc};
 
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 pub use design::{ArmDesign, Design, Key, needs_container};
 pub use fingerprint::Fingerprints;
 pub use order::schedule;
+pub use shard::{Shard, ShardError};
 
 use crate::{
     config::Network,

@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    comparison::{Between, Comparison, Gap, Sample, Side},
+    comparison::{Between, Comparison, Gap, Sample, Side, Withheld},
     summary::{Arm, Coverage, FORMAT_VERSION, Period, Summary},
 };
-use crate::{digest::Digest, evidence::Usage, files::read_text, id::Id};
+use crate::{digest::Digest, evidence::Usage, files::read_text, id::Id, plan::Shard};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ScoresError {
@@ -47,6 +47,8 @@ pub struct Scores {
     evaluation_profile_id: Option<String>,
     #[serde(default)]
     simulation: bool,
+    #[serde(skip_serializing)]
+    shard: Option<Shard>,
     period: Option<Period>,
     #[serde(default)]
     models: BTreeMap<String, String>,
@@ -215,6 +217,11 @@ impl Scores {
                 baseline: self.name.clone(),
                 candidate: candidate.name.clone(),
             });
+        }
+        if self.shard.or(candidate.shard).is_some() {
+            for comparison in &mut comparisons {
+                comparison.withhold(Withheld::Shard);
+            }
         }
         Ok(comparisons)
     }

@@ -5,6 +5,7 @@
 //! is overwritten: what a slot held moves to the history first.
 
 mod artifact;
+mod confirmations;
 mod grade;
 mod history;
 mod images;

@@ -105,6 +105,8 @@ pub enum Withheld {
     Lopsided,
     /// An arm learns, and there are no separate passes to count.
     Dependent,
+    /// A side is one shard. Each shard's verdict would be one more chance of a false winner.
+    Shard,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -204,13 +206,17 @@ impl Comparison {
                 .then_some(Withheld::Dependent)
                 .or(pairs.withheld())
             {
-                comparison.withheld = Some(reason);
-                comparison.analysis.verdict = Verdict::Inconclusive;
-                comparison.analysis.units_needed = None;
+                comparison.withhold(reason);
             }
             comparison
         })
         .collect()
+    }
+
+    pub fn withhold(&mut self, reason: Withheld) {
+        self.withheld = Some(reason);
+        self.analysis.verdict = Verdict::Inconclusive;
+        self.analysis.units_needed = None;
     }
 }
 

@@ -64,6 +64,9 @@ impl Comparison {
             (Some(Withheld::Dependent), _) => {
                 return "an arm learns as it goes, so its trials depend on each other; export its guidelines to a file and test that".into();
             }
+            (Some(Withheld::Shard), _) => {
+                return "a shard holds only some of the cases; copy the shards' outputs together and run `clawlab report`".into();
+            }
             (None, None) => return format!("no {} has a score on both sides", self.unit.noun()),
             (None, Some(mean)) => format::difference(mean),
         };

@@ -8,6 +8,7 @@ mod wording;
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::{
     Summary,
@@ -16,6 +17,7 @@ use super::{
 };
 use crate::{
     campaign::TrialResult,
+    digest::Digest,
     id::Id,
     stats::{TIE, Verdict},
 };
@@ -56,6 +58,28 @@ pub struct Regression {
     /// How many fresh trials must also fail before chance is ruled out.
     #[serde(skip)]
     pub confirmations: u32,
+}
+
+impl Regression {
+    fn among<'a>(&self, trials: &'a [TrialResult]) -> impl Iterator<Item = &'a TrialResult> {
+        trials.iter().filter(move |trial| {
+            *trial.model_id == self.model_id
+                && *trial.arm_id == self.arm_id
+                && trial.case_id == self.case_id
+        })
+    }
+
+    /// Whether each of its scored trials in `trials` passed.
+    pub fn results(&self, trials: &[TrialResult]) -> Vec<bool> {
+        Vec::from_iter(self.among(trials).filter_map(|trial| trial.passed))
+    }
+
+    /// Of its runs in `trials`, and of all that graded them.
+    pub fn digest(&self, trials: &[TrialResult]) -> Digest {
+        let graded =
+            |it: &TrialResult| json!([it.run_id, it.case_digest, it.evaluation_fingerprint]);
+        Digest::of_json(&self.among(trials).map(graded).collect())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -103,7 +127,8 @@ impl Gate {
             unscored: Vec::new(),
             is_campaign_complete: summary.complete,
         };
-        if let Some(floor) = demands.floor {
+        // A mean over one shard's cases is not the campaign's.
+        if let Some(floor) = demands.floor.filter(|_| summary.shard.is_none()) {
             gate.check_floor(summary, floor);
         }
         if let Some(baseline) = &demands.baseline {
@@ -118,15 +143,10 @@ impl Gate {
         self.is_campaign_complete && !self.suspects.is_empty() && self.status != Status::Failed
     }
 
-    /// Settles the suspects that `fresh` has enough trials of.
-    pub fn confirm(&mut self, fresh: &[TrialResult]) {
+    /// Settles the suspects that have enough fresh trials. `fresh` says whether each of them passed.
+    pub fn confirm(&mut self, mut fresh: impl FnMut(&Regression) -> Vec<bool>) {
         for suspect in std::mem::take(&mut self.suspects) {
-            let trials = fresh.iter().filter(|trial| {
-                *trial.model_id == suspect.model_id
-                    && *trial.arm_id == suspect.arm_id
-                    && trial.case_id == suspect.case_id
-            });
-            let results: Vec<bool> = trials.filter_map(|trial| trial.passed).collect();
+            let results = fresh(&suspect);
             if results.contains(&true) {
                 self.flaky.push(suspect);
             } else if results.len() >= suspect.confirmations as usize {
@@ -198,7 +218,9 @@ impl Gate {
             .collect();
         for old in &baseline.case_results {
             let Some(new) = unmatched.remove(&old.key()) else {
-                self.removed.push(name(old));
+                // Another shard may hold it.
+                self.removed
+                    .extend(summary.shard.is_none().then(|| name(old)));
                 continue;
             };
             if old
@@ -234,7 +256,9 @@ impl Gate {
             .iter()
             .filter(|row| unmatched.contains_key(&row.key()));
         self.added = added.map(name).collect();
-        self.compare_live(baseline, &current, metric, is_deterministic);
+        if summary.shard.is_none() {
+            self.compare_live(baseline, &current, metric, is_deterministic);
+        }
     }
 
     fn compare_live(

@@ -24,6 +24,7 @@ use crate::{
     config::check::Dimension,
     evidence::Usage,
     id::Id,
+    plan::Shard,
     runner::openclaw::PoolStats,
     stats::mean,
 };
@@ -43,6 +44,9 @@ pub struct Summary<'a> {
     pub simulation: bool,
     /// The model's replies came from a recording.
     pub replayed: bool,
+    /// Set if these are only that part of the campaign's cases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     pub complete: bool,
     /// Why the campaign ended early.
     pub stopped: Option<&'a str>,
@@ -136,6 +140,7 @@ impl<'a> Summary<'a> {
             evaluation_profile_id: outcome.evaluation_profile_id.as_ref(),
             simulation: outcome.models.iter().any(|model| model.scripted),
             replayed: outcome.replayed,
+            shard: outcome.shard,
             runtimes: outcome.pool.as_ref(),
             gate: None,
             ab: None,

@@ -6,7 +6,7 @@ use super::{Arm, Period, arm_usage, is_unfinished};
 use crate::{
     campaign::{ArmInfo, GuidelinesInfo, GuidelinesKind, ModelInfo, Outcome, TrialResult},
     report::{
-        comparison::{Between, Comparison, Gap, Sample, Settings, Side},
+        comparison::{Between, Comparison, Gap, Sample, Settings, Side, Withheld},
         format,
     },
 };
@@ -31,6 +31,11 @@ pub(super) fn comparisons(outcome: &Outcome, arms: &[Arm]) -> Vec<Comparison> {
         .iter()
         .filter_map(|model| Some(side(&model.id, model, arms.first()?, outcome)));
     comparisons.extend(against_first(Between::Models, sides.collect()));
+    if outcome.shard.is_some() {
+        for comparison in &mut comparisons {
+            comparison.withhold(Withheld::Shard);
+        }
+    }
     comparisons
 }
 

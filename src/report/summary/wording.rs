@@ -19,6 +19,11 @@ impl Summary<'_> {
     /// What a reader must know before trusting any figure.
     pub fn notices(&self) -> Vec<String> {
         let mut notices = Vec::from_iter(self.simulation.then(|| SIMULATION.to_owned()));
+        notices.extend(self.shard.map(|shard| {
+            format!(
+                "Shard {shard}: only some of the cases. Verdicts, --fail-under and the rest of a gate are for `clawlab report`, on all shards' outputs."
+            )
+        }));
         if !self.complete {
             let missing = self.coverage.faulted + self.coverage.unfinished;
             let trials = count(self.coverage.trials, "trial");

@@ -62,6 +62,7 @@ fn outcome(arms: &[(&str, &[f64])], repetitions: u32) -> Outcome {
         evaluation_profile_id: None,
         graded: true,
         replayed: false,
+        shard: None,
         models: vec![ModelInfo {
             id: id("small"),
             label: None,

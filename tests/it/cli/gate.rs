@@ -52,7 +52,9 @@ fn a_broken_case_fails_the_gate_once_fresh_trials_confirm_it() {
     assert_eq!(provider.count(), 6 + 6 + 14);
     assert_eq!(fs::read(project.path("base.json")).unwrap(), baseline);
     assert_eq!(project.find("outputs/runs", "run_4.json").len(), 0);
-    // Without fresh trials, the same results can only be suspected.
+    project.campaign("report --baseline base.json").exits(1);
+    // Without fresh trials of their own, the same results can only be suspected.
+    project.campaign("run-eval --rerun").exits(0);
     project.campaign("report --baseline base.json").exits(3);
 }
 

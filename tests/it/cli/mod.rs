@@ -10,5 +10,6 @@ mod hooks;
 mod pinchbench;
 mod project;
 mod reports;
+mod shards;
 mod sidecar;
 mod usage;

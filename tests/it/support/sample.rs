@@ -82,6 +82,7 @@ pub fn outcome(root: &Path, cases: usize) -> Outcome {
         evaluation_profile_id: Some(id("judge")),
         graded: true,
         replayed: false,
+        shard: None,
         models: vec![ModelInfo {
             id: id("small"),
             label: None,
