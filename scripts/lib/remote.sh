@@ -6,6 +6,7 @@
 #   socket               the engine's socket, which an ssh:// address may name as its path
 #   tls/client           a folder for DOCKER_CERT_PATH
 #   tls/stranger         the same, from another authority
+#   tls/config           a folder for DOCKER_CONFIG, whose current context is the TLS listener
 #   ssh/bin              an `ssh` that reads ssh/config instead of ~/.ssh, for the front of PATH
 
 remote_run=/run/clawlab-remote
@@ -29,6 +30,10 @@ start_tls() {
   done
   certificate "$tls/server-" server "${signed[@]}" -addext subjectAltName=IP:127.0.0.1
   echo "tcp://127.0.0.1:$remote_tls_port" >"$tls/host"
+  local context=host=tcp://127.0.0.1:$remote_tls_port
+  context+=,ca=$folder/ca.pem,cert=$folder/cert.pem,key=$folder/key.pem
+  env -u DOCKER_HOST docker --config "$tls/config" context create far --docker "$context" &>/dev/null
+  env -u DOCKER_HOST docker --config "$tls/config" context use far &>/dev/null
   local keys=cert=$tls/server-cert.pem,key=$tls/server-key.pem,cafile=$tls/ca-cert.pem
   start_daemon "$remote_run" tls socat \
     "OPENSSL-LISTEN:$remote_tls_port,bind=127.0.0.1,reuseaddr,fork,backlog=512,nodelay,verify=1,$keys" \

@@ -3,6 +3,7 @@
 mod browser;
 mod cli;
 mod containers;
+mod engines;
 mod grading;
 mod limits;
 mod model;

@@ -1,0 +1,3 @@
+//! The same behaviour on every engine.
+
+mod remote;
