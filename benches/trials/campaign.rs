@@ -5,14 +5,14 @@ use std::{
     fs,
     path::PathBuf,
     process::{Command, Stdio},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::{mean, model::Model};
+use crate::{mean, model::Model, peak};
 
 const CASE: &str = "{schema_version: 1, case_id: c, title: C, runner: {type: openclaw},
   input: {messages: [{role: user, content: Write the date to report.md.}]},
@@ -72,11 +72,7 @@ impl<'a> Campaign<'a> {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let mut peak_bytes = 0;
-        while child.try_wait().unwrap().is_none() {
-            peak_bytes = peak_memory(child.id()).unwrap_or(peak_bytes);
-            std::thread::sleep(Duration::from_millis(50));
-        }
+        let peak_bytes = peak::wait(&mut child);
         let seconds = began.elapsed().as_secs_f64();
         let summary = read_json(summary);
         assert_eq!(summary["case_results"][0]["passed"], true, "{summary:#}");
@@ -133,19 +129,4 @@ impl<'a> Campaign<'a> {
 
 fn read_json(path: PathBuf) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
-fn peak_memory(pid: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kilobytes = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(
-        kilobytes
-            .trim_end_matches("kB")
-            .trim()
-            .parse::<u64>()
-            .ok()?
-            * 1024,
-    )
 }

@@ -8,6 +8,7 @@
 mod baselines;
 mod campaign;
 mod model;
+mod peak;
 #[allow(dead_code)]
 #[path = "../../tests/it/support/provider.rs"]
 mod provider;

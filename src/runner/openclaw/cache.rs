@@ -3,9 +3,14 @@
 //! They are taken from a runtime after its warm-up, before it has seen any case. A runtime gets a
 //! copy and deletes it before its first trial, so no trial can alter what a later boot loads.
 
-use std::path::PathBuf;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
+use bytes::Bytes;
 use serde_json::json;
+use tokio::sync::Mutex;
 
 use crate::{
     digest::Digest,
@@ -16,6 +21,10 @@ use crate::{
 };
 
 const FOLDERS: [&str; 2] = ["jiti", "node-compile-cache"];
+
+/// The archives that this process has read or collected, by file. Hundreds of runtimes may boot at
+/// once, and a copy for each would take gigabytes.
+static ARCHIVES: Mutex<BTreeMap<PathBuf, Bytes>> = Mutex::const_new(BTreeMap::new());
 
 pub struct CompileCache {
     file: Option<PathBuf>,
@@ -28,10 +37,11 @@ impl CompileCache {
         let file = folder().map(|folder| folder.join(format!("{}.tar", Digest::of(&image.id))));
         let mut filled = false;
         if let Some(file) = &file
-            && let Ok(tar) = tokio::fs::read(file).await
+            && let Some(tar) = read(file).await
         {
-            filled = container.put_archive("/tmp", tar.into()).await.is_ok();
+            filled = container.put_archive("/tmp", tar).await.is_ok();
             if !filled {
+                ARCHIVES.lock().await.remove(file);
                 drop(clear(container).await);
             }
         }
@@ -41,17 +51,37 @@ impl CompileCache {
     /// Keeps the caches if they are the image's first, and deletes the container's.
     pub async fn collect(self, container: &Container) -> Result<(), ContainerError> {
         if let Some(file) = self.file.filter(|_| !self.filled) {
-            container.call::<()>("flush", json!({})).await?;
-            let (_, tar) = container.get_archive("/tmp", &FOLDERS).await?;
-            if let Err(error) = files::write_atomic(&file, tar) {
-                tracing::debug!(
-                    "the compile cache {} was not saved: {error}",
-                    file.display()
-                );
-            }
+            keep(container, file).await?;
         }
         clear(container).await
     }
+}
+
+async fn read(file: &Path) -> Option<Bytes> {
+    let mut archives = ARCHIVES.lock().await;
+    if !archives.contains_key(file) {
+        archives.insert(file.to_owned(), tokio::fs::read(file).await.ok()?.into());
+    }
+    archives.get(file).cloned()
+}
+
+/// Of the runtimes that booted without the caches, only the first gives up its own.
+async fn keep(container: &Container, file: PathBuf) -> Result<(), ContainerError> {
+    let mut archives = ARCHIVES.lock().await;
+    if archives.contains_key(&file) {
+        return Ok(());
+    }
+    container.call::<()>("flush", json!({})).await?;
+    let (_, tar) = container.get_archive("/tmp", &FOLDERS).await?;
+    archives.insert(file.clone(), tar.clone());
+    let write = move || {
+        if let Err(error) = files::write_atomic(&file, tar) {
+            let file = file.display();
+            tracing::debug!("the compile cache {file} was not saved: {error}");
+        }
+    };
+    drop(tokio::task::spawn_blocking(write).await);
+    Ok(())
 }
 
 async fn clear(container: &Container) -> Result<(), ContainerError> {
