@@ -5,7 +5,7 @@ use std::{num::NonZeroU32, path::PathBuf};
 use super::{
     Exit, Failure, Result,
     campaign::Execution,
-    learning::{learn, preview},
+    learning::{learn, preview, require_whole},
     note,
     output::{Format, announce},
     print,
@@ -88,7 +88,7 @@ impl Training {
     /// Loads and splits the suite. This runs nothing.
     pub fn plan(&self) -> Result<Plan> {
         let options = self.execution.options();
-        learning::require_whole(&options)?;
+        require_whole(&options)?;
         let (project, selection) = self.execution.choice.load()?;
         if let [first, _, ..] = selection.run_profile.arms.as_slice() {
             note(format_args!(
