@@ -35,7 +35,10 @@ start_tls() {
   env -u DOCKER_HOST docker --config "$tls/config" context create far --docker "$context" &>/dev/null
   env -u DOCKER_HOST docker --config "$tls/config" context use far &>/dev/null
   local keys=cert=$tls/server-cert.pem,key=$tls/server-key.pem,cafile=$tls/ca-cert.pem
-  start_daemon "$remote_run" tls socat \
+  # socat offers to resume sessions, and then fails each client with a certificate that does.
+  printf '%s\n' 'openssl_conf = init' '[init]' 'ssl_conf = ssl' '[ssl]' 'system_default = all' \
+    '[all]' 'NumTickets = 0' >"$tls/openssl.cnf"
+  OPENSSL_CONF=$tls/openssl.cnf start_daemon "$remote_run" tls socat \
     "OPENSSL-LISTEN:$remote_tls_port,bind=127.0.0.1,reuseaddr,fork,backlog=512,nodelay,verify=1,$keys" \
     "UNIX-CONNECT:$1"
 }

@@ -121,7 +121,7 @@ input: {messages: [{role: user, content: Go}], context: {llm_probe: {tools: [exe
 const SURVEY: &str = r#"
 id -u; hostname; ls /sys/class/net
 grep -E 'CapBnd|NoNewPrivs' /proc/self/status | cut -f2
-stat -c '%u:%g' /work /tmp /home/node; df -BM --output=size /work /tmp /home/node | tr -dc '0-9\n'
+stat -c '%u:%g' /work /tmp /home/node; df -BM --output=size /work /tmp /home/node | sed '1d; s/M//'
 cd /sys/fs/cgroup; cat memory.max memory/memory.limit_in_bytes pids.max pids/pids.max 2>/dev/null
 for folder in $(cut -d' ' -f2 /proc/mounts) /var/tmp /run/lock; do
   [ -d $folder ] && [ -w $folder ] && echo $folder
