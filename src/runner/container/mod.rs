@@ -1,6 +1,7 @@
 //! A container with the relay (`relay/`) inside. Files, commands and connections all travel
 //! through the container's standard streams, so any engine will do, however remote.
 
+mod addresses;
 mod egress;
 pub(crate) mod frame;
 mod link;
