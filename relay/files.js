@@ -5,6 +5,11 @@ import fs from "node:fs";
 
 import { output } from "./exec.js";
 
+/** The host leaves out a path of half this length, and the kernel refuses one of twice. */
+const LONGEST_PATH = 2048;
+
+/** @typedef {{path: string, size: number}} Found */
+
 /** @param {string} path */
 export const bytes = (path) => Buffer.from(path, "latin1");
 
@@ -52,25 +57,47 @@ export async function put({ dir, replace, readOnly }, archive) {
 }
 
 /**
- * Archives `paths`, which are relative to `dir`. Past a limit, the deepest entries and then the
- * largest files are left out, and listed.
+ * Cuts `found` to `most` entries, and says what went. The deepest entries of the fullest top folder
+ * go first, so that a `node_modules` does not push the agent's own work out.
+ * @param {Found[]} found
+ * @param {number} most
+ * @returns {string[]}
+ */
+function trim(found, most) {
+  if (found.length <= most) return [];
+  const placed = found.map((entry) => {
+    const names = entry.path.replace(/^\.\//, "").split("/");
+    return { entry, depth: names.length, folder: names.length > 1 ? `${names[0]}/` : "" };
+  });
+  placed.sort((a, b) => a.depth - b.depth);
+  const folders = [...Map.groupBy(placed, ({ folder }) => folder).values()];
+  // The top itself comes first, since it holds the folders.
+  const rank = (/** @type {typeof placed} */ group) => (group[0].folder ? group.length : 0);
+  const ranked = folders.sort((a, b) => rank(a) - rank(b)).flat();
+  const beyond = ranked.splice(most);
+  found.length = 0;
+  for (const { entry } of ranked) found.push(entry);
+  const { folder } = beyond[0];
+  const place = folder && beyond.every((other) => other.folder === folder) ? ` in ${readable(folder)}` : "";
+  return [`${beyond.length} more entries${place}: left out: there are more than ${most} files and folders`];
+}
+
+/**
+ * Archives `paths`, which are relative to `dir`. Past a limit, entries and then the largest files
+ * are left out, and listed.
  * @param {{dir: string, paths: string[], maxEntries: number, maxFileBytes: number, maxBytes: number}} args
  */
 export async function get({ dir, paths, maxEntries, maxFileBytes, maxBytes }) {
   const top = `${latin1(dir)}/`;
-  /** @type {{path: string, size: number, depth: number}[]} */
+  /** @type {Found[]} */
   const found = [];
   for (const path of paths) {
     walk(top + latin1(path), (entry, stat) => {
-      const size = stat.isFile() ? stat.size : 0;
-      return found.push({ path: entry.slice(top.length), size, depth: entry.split("/").length }) > 0;
+      found.push({ path: entry.slice(top.length), size: stat.isFile() ? stat.size : 0 });
+      return entry.length < LONGEST_PATH;
     });
   }
-  const omitted = [];
-  const beyond = found.sort((a, b) => a.depth - b.depth).splice(maxEntries);
-  if (beyond.length > 0) {
-    omitted.push(`${beyond.length} more entries: left out: there are more than ${maxEntries} files and folders`);
-  }
+  const omitted = trim(found, maxEntries);
   let total = 0;
   let list = "";
   for (const { path, size } of found.sort((a, b) => a.size - b.size)) {

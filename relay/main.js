@@ -29,11 +29,11 @@ const operations = {
   start: gateway.start,
   flush: gateway.flushCompileCache,
   stop: gateway.stop,
-  memoryKills: processes.memoryKills,
+  shortage: processes.shortage,
   rpc: gateway.rpc,
   status: () => ({
     ...gateway.status(),
-    memoryKills: processes.memoryKills(),
+    shortage: processes.shortage(),
     residentBytes: processes.residentBytes(),
   }),
   spare: processes.spareAll,

@@ -70,10 +70,17 @@ export function residentBytes() {
   return 1024 * kilobytes.reduce((sum, size) => sum + size);
 }
 
-/** How often the kernel has killed a process for lack of memory (cgroup v2, or v1). */
-export function memoryKills() {
-  const events = read("/sys/fs/cgroup/memory.events") + read("/sys/fs/cgroup/memory/memory.oom_control");
-  return Number(/^oom_kill (\d+)/m.exec(events)?.[1] ?? 0);
+/**
+ * Whose memory ran out, if the kernel has killed a process here for lack of it. It counts a kill
+ * for the machine's sake too, and picks a trial's processes first. Reads cgroup v2, or v1.
+ * @returns {"container" | "machine" | null}
+ */
+export function shortage() {
+  const v1 = (/** @type {string} */ name) => read(`/sys/fs/cgroup/memory/memory.${name}`);
+  const events = read("/sys/fs/cgroup/memory.events") + v1("oom_control");
+  if (!/^oom_kill [1-9]/m.test(events)) return null;
+  const atOwnLimit = /^oom [1-9]/m.test(events) || Number(v1("failcnt")) + Number(v1("memsw.failcnt")) > 0;
+  return atOwnLimit ? "container" : "machine";
 }
 
 /** The System V message queues, semaphores and shared memory, which outlive their makers. */

@@ -98,7 +98,7 @@ impl Runtime {
                 json!({"ok": true, "payload": {"result": {"payloads": [{"text": reply}]}}})
             }
             "rpc" => json!({"ok": true, "payload": {"deleted": true}}),
-            "status" => json!({"log": prose(1000), "memoryKills": 0, "residentBytes": 1 << 30}),
+            "status" => json!({"log": prose(1000), "residentBytes": 1 << 30}),
             "kill" => 0.into(),
             "put" | "flush" | "spare" | "remember" | "reset" => Value::Null,
             other => panic!("the simulated runtime lacks the operation `{other}`"),

@@ -6,6 +6,7 @@ use super::rule::{Rule, RuleId};
 
 /// The version of EvolveClaw's API that these bodies match.
 const API_VERSION: &str = "0.3.0";
+use crate::redact::Redactor;
 
 /// One whole turn of an agent: the body of `POST /step`. Empty text means that there was none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -24,6 +25,24 @@ pub struct Step {
     pub error: String,
     /// What the user said about the turn afterwards.
     pub feedback: String,
+}
+
+impl Step {
+    /// Masks all that was said and done.
+    pub fn mask(&mut self, secrets: &Redactor) {
+        for text in [
+            &mut self.task,
+            &mut self.current_system_prompt,
+            &mut self.conversation_history,
+            &mut self.model_output,
+            &mut self.tool_calls,
+            &mut self.observations,
+            &mut self.error,
+            &mut self.feedback,
+        ] {
+            *text = secrets.text(text).into_owned();
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

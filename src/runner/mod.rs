@@ -1,6 +1,7 @@
 //! Runs one trial and returns its evidence.
 
 pub(crate) mod container;
+mod gather;
 pub mod openclaw;
 pub mod probe;
 pub mod sandbox;

@@ -11,14 +11,14 @@ use super::container::{Container, ContainerError, Services};
 use crate::{
     config::Network,
     engine::{Engine, Image},
-    workspace::{Snapshot, Tree},
+    workspace::Tree,
 };
 
 /// Of each of a command's two streams.
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
 
 /// `/work`, `/tmp` and `/home/node` are writable. Dropping it removes the container.
-pub struct Sandbox(Container);
+pub struct Sandbox(pub(super) Container);
 
 /// How a command ended.
 #[derive(Clone, Debug, Deserialize)]
@@ -54,11 +54,6 @@ impl Sandbox {
         Ok(Self(container))
     }
 
-    /// Lays `tree` over the folder `dir`.
-    pub async fn put(&self, dir: &str, tree: &Tree) -> Result<(), ContainerError> {
-        self.0.put(dir, tree).await
-    }
-
     /// Runs a program in [`WORKSPACE`]. At the timeout it is killed with its children.
     pub async fn exec(
         &self,
@@ -69,11 +64,5 @@ impl Sandbox {
         let args = json!({"argv": argv, "cwd": WORKSPACE, "timeoutMs": timeout.as_millis() as u64, "limit": MAX_OUTPUT_BYTES});
         let (finished, stdout) = self.0.exchange("exec", args, stdin, timeout).await?;
         Ok(Finished { stdout, ..finished })
-    }
-
-    /// `paths` under their names from `dir`: `get(WORKSPACE, &["."])` is the workspace, and
-    /// `get("/", &["/tmp/a"])` holds `tmp/a`. A path that does not exist is left out.
-    pub async fn get(&self, dir: &str, paths: &[&str]) -> Result<Snapshot, ContainerError> {
-        self.0.get(dir, paths).await
     }
 }

@@ -3,18 +3,21 @@
 //! The agent can reach them too, so those that configure or judge are not among them.
 
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     extract::{DefaultBodyLimit, Query, State},
     routing::{get, post},
 };
 use serde::Deserialize;
 
 use super::{Guide, Source};
-use crate::guidelines::{
-    render,
-    rule::RuleId,
-    server::body::{Fields, LARGEST_BODY, Malformed},
-    wire::{Health, Item, Lifetime, RulesReply, StepReply},
+use crate::{
+    guidelines::{
+        render,
+        rule::RuleId,
+        server::body::{Fields, LARGEST_BODY, Malformed},
+        wire::{Health, Item, Lifetime, RulesReply, StepReply},
+    },
+    redact::Redactor,
 };
 
 /// Between two calls of `settle`. A turn makes one, and one more for each retry.
@@ -27,13 +30,13 @@ struct Turn {
 }
 
 impl Guide {
-    /// The routes that the plugin calls.
-    pub fn router(&self) -> Router {
+    /// The routes that the plugin calls. No learner hears of what `secrets` masks.
+    pub fn router(&self, secrets: Redactor) -> Router {
         let health = async |State(guide): State<Self>| Json(Health::new(guide.learns()));
         Router::new()
             .route("/health", get(health))
             .route("/rules/{*agent}", get(rules))
-            .route("/step", post(step))
+            .route("/step", post(step).layer(Extension(secrets)))
             .layer(DefaultBodyLimit::max(LARGEST_BODY))
             .with_state(self.clone())
     }
@@ -78,8 +81,13 @@ async fn rules(
     })
 }
 
-async fn step(State(guide): State<Guide>, fields: Fields) -> Result<Json<StepReply>, Malformed> {
-    let step = fields.step()?;
+async fn step(
+    State(guide): State<Guide>,
+    Extension(secrets): Extension<Redactor>,
+    fields: Fields,
+) -> Result<Json<StepReply>, Malformed> {
+    let mut step = fields.step()?;
+    step.mask(&secrets);
     // A report that nothing awaits is late, from a trial that has ended.
     let queued = guide.0.trial.send_if_modified(|trial| {
         let awaited = trial.awaited.iter().position(|task| *task == step.task_id);

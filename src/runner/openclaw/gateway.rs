@@ -6,7 +6,10 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::runner::container::{Container, ContainerError};
+use crate::runner::{
+    container::{Container, ContainerError},
+    gather::Shortage,
+};
 
 pub const PORT: u16 = 18789;
 
@@ -36,7 +39,7 @@ pub struct Condition {
     pub log: String,
     /// How the gateway ended, if it has.
     pub exit: Option<Value>,
-    pub memory_kills: u64,
+    pub shortage: Option<Shortage>,
     pub resident_bytes: u64,
 }
 

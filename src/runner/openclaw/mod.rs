@@ -5,6 +5,7 @@
 
 mod cache;
 mod config;
+mod conversation;
 mod gateway;
 mod group;
 mod health;

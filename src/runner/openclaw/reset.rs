@@ -72,13 +72,6 @@ impl Retirement {
     }
 }
 
-impl From<ContainerError> for Retirement {
-    fn from(error: ContainerError) -> Self {
-        tracing::debug!("a reset failed: {error}");
-        Self::Died
-    }
-}
-
 /// What a finished trial tells the reset.
 #[derive(Debug)]
 pub struct Aftermath {
@@ -134,25 +127,25 @@ pub async fn reset(runtime: &mut Runtime, aftermath: Aftermath) -> Result<(), Re
     runtime
         .health
         .note(aftermath.lead_in, aftermath.resident_bytes)?;
+    let container = &runtime.gateway.container;
+    let retire = |cause, detail: &str| {
+        // The agent may have chosen the name of a file in it.
+        let detail = runtime.redactor.text(detail);
+        tracing::debug!("{} cannot be reused: {detail}", container.name);
+        cause
+    };
+    let died = |error: ContainerError| retire(Retirement::Died, &error.to_string());
     let began = Instant::now();
     for session in &aftermath.sessions {
-        if runtime.gateway.delete(session).await?.payload["deleted"] != true {
+        if runtime.gateway.delete(session).await.map_err(died)?.payload["deleted"] != true {
             return Err(Retirement::Session);
         }
     }
     let deleted = began.elapsed();
-    let container = &runtime.gateway.container;
-    match container
-        .call::<Option<Finding>>("reset", json!({"marker": runtime.marker}))
-        .await?
-    {
-        Some(Finding { kind, detail }) => {
-            tracing::debug!("{} cannot be reused: {detail}", container.name);
-            Err(kind)
-        }
-        None => {
-            runtime.last_reset = Some([deleted, began.elapsed() - deleted]);
-            Ok(())
-        }
+    let inspected = container.call("reset", json!({"marker": runtime.marker}));
+    if let Some(Finding { kind, detail }) = inspected.await.map_err(died)? {
+        return Err(retire(kind, &detail));
     }
+    runtime.last_reset = Some([deleted, began.elapsed() - deleted]);
+    Ok(())
 }

@@ -23,12 +23,13 @@ use crate::{
     config::Step,
     engine::Engine,
     evidence::{Blame, RunError, Status},
-    guidelines::{Guide, plugin::WARM_UP_MARK},
+    guidelines::plugin::WARM_UP_MARK,
     model::{Client, proxy::Proxy},
     redact::Redactor,
     runner::{
         Subject,
         container::{Container, ContainerError, SCRATCH, Services, WORKSPACE},
+        gather,
     },
     workspace::Tree,
 };
@@ -58,7 +59,7 @@ pub struct Runtime {
     pub release: Release,
     /// `openclaw.json` without its token.
     pub config: Value,
-    /// Masks the token.
+    /// Masks all the secrets that the container has: the token, and the tools' variables.
     pub redactor: Redactor,
     /// Starts the id of each conversation of each trial, so a scan for it finds any of them.
     pub marker: String,
@@ -90,6 +91,11 @@ impl Runtime {
     ) -> Result<Self, RunError> {
         let token = uuid::Uuid::new_v4().simple().to_string();
         let proxy = Proxy::new(client, config::model_in_force(subject), &token);
+        let passed = subject
+            .env
+            .iter()
+            .map(|(_, it)| it.expose_secret().to_owned());
+        let redactor = Redactor::known_only(passed.chain([token.clone()]));
         let first_call = Arc::<Mutex<Option<Instant>>>::default();
         let noted = first_call.clone();
         let note = move |request: Request| {
@@ -98,7 +104,7 @@ impl Runtime {
         };
         let services = Services {
             model: Some(proxy.router().layer(map_request(note))),
-            sidecar: subject.guide.as_ref().map(Guide::router),
+            sidecar: subject.guide.as_ref().map(|it| it.router(redactor.clone())),
             network: subject.network,
         };
         let container = Container::start(engine, &subject.image, services).await?;
@@ -107,7 +113,6 @@ impl Runtime {
         container.put("/work", &setup.files).await?;
         let cache = CompileCache::lend(&container, &subject.image).await;
 
-        let redactor = Redactor::known_only([token.clone()]);
         redactor.json(&mut setup.json);
         let mut runtime = Self {
             gateway: Gateway {
@@ -140,7 +145,7 @@ impl Runtime {
         runtime.read_only = setup.read_only;
         cache.collect(container).await?;
         runtime.boot_log = runtime.gateway.condition().await?.log;
-        container.call::<()>("spare", json!({})).await?;
+        gather::spare_processes(container).await?;
         if let Some(layout) = runtime.release.layout() {
             let roots: Vec<_> = SCRATCH
                 .iter()

@@ -14,7 +14,8 @@ use tokio_util::sync::CancellationToken;
 use self::tools::{ToolError, Toolbox};
 use super::{
     ContainerError,
-    sandbox::{Sandbox, WORKSPACE},
+    gather::{self, Shortage},
+    sandbox::Sandbox,
 };
 use crate::{
     config::{Case, Model, Network, ProbeSettings},
@@ -86,6 +87,7 @@ impl Probe<'_> {
         {
             let engine = engine.get().await.map_err(ContainerError::from)?;
             let sandbox = Sandbox::start(&*engine, image, network, &self.case.overlay).await?;
+            gather::spare_processes(&sandbox.0).await?;
             toolbox = Some(Toolbox {
                 sandbox,
                 declared: &self.case.probe_tools,
@@ -104,19 +106,12 @@ impl Probe<'_> {
         {
             return outcome;
         }
-        if let Some(Toolbox { sandbox, .. }) = &toolbox {
-            let paths: Vec<_> = self
-                .case
-                .checks
-                .iter()
-                .flat_map(|check| check.outside_paths())
-                .collect();
-            let (workspace, outside) = (
-                sandbox.get(WORKSPACE, &["."]).await?,
-                sandbox.get("/", &paths).await?,
-            );
-            (evidence.workspace, evidence.outside) = (Some(workspace.tree), outside.tree);
-            evidence.omissions = [workspace.omissions, outside.omissions].concat();
+        if let Some(Sandbox(container)) = toolbox.as_ref().map(|it| &it.sandbox) {
+            if let Some(shortage @ Shortage::Machine) = gather::shortage(container).await? {
+                return Err(shortage.into());
+            }
+            gather::end_processes(container).await?;
+            gather::files(container, self.case, evidence).await?;
         }
         if let Some(guide) = self.guide {
             guide.observe(lesson(&evidence.trace, outcome.as_ref().err()));

@@ -23,7 +23,7 @@ impl Plugin {
     async fn of(guide: &Guide) -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        tokio::spawn(axum::serve(listener, guide.router()).into_future());
+        tokio::spawn(axum::serve(listener, guide.router(Default::default())).into_future());
         Self {
             url,
             http: crate::support::sidecar::http(),

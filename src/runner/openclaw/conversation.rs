@@ -1,0 +1,172 @@
+//! Takes a case's turns with the agent, and decides whose fault a failed one is.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::{
+    Retirement,
+    gateway::Answer,
+    prompt::{self, Turn},
+    reset::Aftermath,
+    runtime::Runtime,
+};
+use crate::{
+    evidence::{Blame, Event, EventKind, Evidence, RunError, Status},
+    model::proxy::Session,
+    runner::{Trial, gather},
+};
+
+/// How often the agent's clock is read while a turn runs.
+const TICK: Duration = Duration::from_millis(100);
+
+pub struct Conversation<'a> {
+    pub runtime: &'a Runtime,
+    pub trial: &'a Trial,
+    pub session: Session,
+    pub evidence: Evidence,
+    pub aftermath: Aftermath,
+    /// The runner's own events, which join the proxy's.
+    pub events: Vec<Event>,
+    pub answers: Vec<Value>,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(
+        runtime: &'a Runtime,
+        trial: &'a Trial,
+        session: Session,
+        evidence: Evidence,
+    ) -> Self {
+        Self {
+            runtime,
+            trial,
+            session,
+            evidence,
+            aftermath: Aftermath::default(),
+            events: Vec::new(),
+            answers: Vec::new(),
+        }
+    }
+
+    pub async fn converse(&mut self) -> Result<(), RunError> {
+        let guide = self.trial.subject.guide.as_ref();
+        if let Some(guide) = guide {
+            self.evidence.guidelines = guide.rules().await?;
+        }
+        for (number, turn) in (1..).zip(prompt::turns(&self.trial.case)) {
+            if number == 1 || turn.new_conversation {
+                self.aftermath.sessions.push(self.runtime.new_session());
+            }
+            if turn.new_conversation {
+                self.events.push(Event::now(
+                    number,
+                    EventKind::Runner {
+                        name: "new_conversation".into(),
+                        detail: None,
+                    },
+                ));
+            }
+            let reply = self.take_turn(number, &turn).await;
+            if let Some(guide) = guide
+                && reply
+                    .as_ref()
+                    .err()
+                    .is_none_or(|error| error.blame == Blame::Agent)
+            {
+                self.evidence.learner_usage += guide.settle().await?;
+            }
+            self.events.push(Event::now(
+                number,
+                EventKind::FinalOutput {
+                    content: Some(reply?),
+                },
+            ));
+        }
+        Ok(())
+    }
+
+    async fn take_turn(&mut self, number: usize, turn: &Turn) -> Result<String, RunError> {
+        self.session.turn(&turn.text);
+        self.runtime.first_call.lock().unwrap().take();
+        let (began, paused) = (Instant::now(), self.session.paused());
+        let session = &self.session;
+        let clock = || {
+            began
+                .elapsed()
+                .saturating_sub(session.paused().saturating_sub(paused))
+        };
+        let out_of_time = async {
+            // The agent's clock never runs ahead of the wall's.
+            tokio::time::sleep(self.trial.timeout).await;
+            while clock() < self.trial.timeout {
+                tokio::time::sleep(TICK).await;
+            }
+        };
+        let conversation = self
+            .aftermath
+            .sessions
+            .last()
+            .expect("the first turn starts one");
+        let answer = tokio::select! {
+            answer = self.runtime.gateway.turn(conversation, &turn.text) => Some(answer),
+            () = out_of_time => None,
+        };
+        self.evidence.duration += clock();
+        let first_call = *self.runtime.first_call.lock().unwrap();
+        if let (1, Some(first_call)) = (number, first_call) {
+            self.aftermath.lead_in = first_call - began;
+        }
+
+        let Some(answer) = answer.transpose()? else {
+            self.aftermath.verdict = Err(Retirement::Timeout);
+            self.answers
+                .push(json!({"turn_index": number, "timed_out": true}));
+            let message = format!(
+                "turn {number} was stopped at its limit of {} s",
+                self.trial.timeout.as_secs_f64()
+            );
+            let timeout =
+                || RunError::new(Status::TimedOut, Blame::Agent, "openclaw_timeout", message);
+            return Err(self.session.error().unwrap_or_else(timeout));
+        };
+        self.answers.push(json!({"turn_index": number, "timed_out": false, "payload": answer.payload, "error": answer.error}));
+        let reply = self.read(&answer, first_call.is_some()).await;
+        if reply.is_err() {
+            self.aftermath.verdict = Err(Retirement::Failure);
+        }
+        reply
+    }
+
+    async fn read(&self, answer: &Answer, model_called: bool) -> Result<String, RunError> {
+        // OpenClaw may pass a provider's error off as the agent's reply.
+        if let Some(error) = self.session.error() {
+            return Err(error);
+        }
+        let failed =
+            |blame, code, message: String| Err(RunError::new(Status::Failed, blame, code, message));
+        match answer.reply() {
+            Err(_) if answer.connection_closed() => {
+                match gather::shortage(&self.runtime.gateway.container).await? {
+                    Some(shortage) => Err(shortage.into()),
+                    None => failed(
+                        Blame::Infrastructure,
+                        "openclaw_crashed",
+                        "the gateway ended in the middle of a turn".into(),
+                    ),
+                }
+            }
+            Ok(said) | Err(said) if !model_called => failed(
+                Blame::Infrastructure,
+                "openclaw_execution_failed",
+                format!("OpenClaw never called the model: {said}"),
+            ),
+            Err(said) => failed(
+                Blame::Agent,
+                "openclaw_execution_failed",
+                format!("OpenClaw abandoned the turn: {said}"),
+            ),
+            Ok(reply) => Ok(reply),
+        }
+    }
+}
