@@ -3,9 +3,15 @@
 use std::{
     fs,
     io::{self, Read, Write},
-    path::Path,
+    os::unix::fs::FileExt,
+    path::{Path, PathBuf},
 };
 
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+/// Starts the name of a file that is still being written, or whose writer was killed.
+pub const UNFINISHED: &str = ".tmp";
 /// Many times the summary of 10,000 trials.
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -28,23 +34,45 @@ pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
 
 /// Replaces `path` in one step, making its folder if needed. A reader, or a process that is
 /// killed, sees the old file or the new one. An existing file keeps its permissions.
+///
+/// A power cut may still leave it empty, so this is for what can be checked and made again.
 pub fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // A plain `create_new` leaves the mode to the umask; tempfile's own would be 0600.
-    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(bytes.as_ref())?;
-    file.persist(path)?;
+    draft(path, bytes.as_ref())?.persist(path)?;
     Ok(())
 }
 
-/// As [`write_atomic`], for a path that the user names. A device such as `/dev/stdout` is written
+/// As [`write_atomic`], and on the disk when it returns. A link to a file stays a link.
+pub fn write_durable(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let file = draft(path, bytes.as_ref())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    // The file is replaced by now, and some network file systems cannot sync a folder.
+    let _ = fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// The new contents of `path`, beside it under a name that starts with [`UNFINISHED`].
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = folder_of(path);
+    fs::create_dir_all(folder)?;
+    // A plain `create_new` leaves the mode to the umask; tempfile's own would be 0600.
+    let mut file = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .make_in(folder, |name| fs::File::create_new(name))?;
+    if let Ok(old) = fs::metadata(path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
+    folder.unwrap_or(Path::new("."))
+}
+
+/// As [`write_durable`], for a path that the user names. A device such as `/dev/stdout` is written
 /// to, not replaced.
 pub fn write_output(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     match is_device(path) {
@@ -52,7 +80,38 @@ pub fn write_output(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
             .append(true)
             .open(path)?
             .write_all(bytes.as_ref()),
-        false => write_atomic(path, bytes),
+        false => write_durable(path, bytes),
+    }
+}
+
+/// A short JSON record that changes often, such as a running total. After the first, each change
+/// is one write in place, which a kill cannot tear and which needs no new room on the disk.
+#[derive(Debug)]
+pub struct Slate {
+    path: PathBuf,
+    file: Option<fs::File>,
+}
+
+impl Slate {
+    /// Records are padded to one sector of a disk.
+    const LENGTH: usize = 512;
+
+    /// Touches no file.
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, file: None }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn write(&mut self, record: &impl Serialize) -> io::Result<()> {
+        let text = format!("{:1$}", serde_json::to_string(record)?, Self::LENGTH);
+        if let Some(file) = &self.file {
+            return file.write_all_at(text.as_bytes(), 0);
+        }
+        self.file = Some(draft(&self.path, text.as_bytes())?.persist(&self.path)?);
+        Ok(())
     }
 }
 
@@ -98,5 +157,28 @@ mod tests {
         write_atomic(&path, "\u{feff}a\r\nb").unwrap();
         assert_eq!(read_text(&path).unwrap(), "a\nb");
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_durable_write_follows_a_link() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        write_durable(&file, "old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_durable(&link, "new").unwrap();
+        assert_eq!(read_text(&file).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_shorter_record_leaves_nothing_of_the_one_before() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut slate = Slate::new(folder.path().join("new/total.json"));
+        for record in ["first", "the longest", "last"] {
+            slate.write(&record).unwrap();
+            assert_eq!(
+                read_text(slate.path()).unwrap().trim(),
+                format!("{record:?}")
+            );
+        }
     }
 }

@@ -80,12 +80,8 @@ impl Redactor {
                 .flat_map(|pattern| pattern.find_iter(input))
         });
         let mut spared: Vec<_> = found.map(|found| found.as_bytes().to_vec()).collect();
-        let secrets = &self.inner.secrets;
-        spared.retain(|text| {
-            !secrets
-                .iter()
-                .any(|secret| String::from_utf8_lossy(text).contains(secret))
-        });
+        let known = self.without_shapes();
+        spared.retain(|text| *known.bytes(text) == **text);
         Self {
             inner: self.inner.clone(),
             spared,
@@ -117,7 +113,7 @@ impl Redactor {
                 .iter()
                 .filter(|_| !known_only)
                 .map(ToString::to_string);
-            let known = secrets.iter().map(|secret| regex::escape(secret));
+            let known = secrets.iter().map(|secret| spellings(secret));
             // Literals compile to a size in proportion to their own, and a long guideline file passes
             // the default limit.
             RegexBuilder::new(&known.chain(shapes).collect::<Vec<_>>().join("|"))
@@ -155,6 +151,24 @@ impl Redactor {
     }
 }
 
+/// A pattern for `secret` as it is, and as JSON, a shell or a URL escapes it. A tool call's
+/// arguments are JSON inside JSON, so there may be any number of backslashes.
+fn spellings(secret: &str) -> String {
+    let character = |c: char| {
+        let plain = regex::escape(c.encode_utf8(&mut [0; 4]));
+        let escaped = match c {
+            '\n' => "n",
+            '\r' => "r",
+            '\t' => "t",
+            '-' | '_' => return plain,
+            '!'..='~' if !c.is_alphanumeric() => &plain,
+            _ => return plain,
+        };
+        format!(r"(?:\\+{escaped}|(?i-u:%{:02x})|{plain})", u32::from(c))
+    };
+    secret.chars().map(character).collect()
+}
+
 impl fmt::Debug for Redactor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Redactor")
@@ -163,6 +177,7 @@ impl fmt::Debug for Redactor {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
     use serde_json::json;
 
     use super::*;
@@ -178,6 +193,36 @@ mod tests {
             json!({"[REDACTED]": ["a [REDACTED]", "é [REDACTED] é"]})
         );
         assert_eq!(Redactor::known_only([]).text(&shaped), shaped);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 64,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_secret_is_masked_however_it_is_escaped(secret in "k[!-~é\n\t]{7,30}y") {
+            let quoted = |text: &str| {
+                let json = json!(text).to_string();
+                json[1..json.len() - 1].to_owned()
+            };
+            let in_url = |c: char| match c {
+                '-' | '_' => c.to_string(),
+                _ if c.is_alphanumeric() => c.to_string(),
+                _ => format!("%{:02X}", u32::from(c)),
+            };
+            let redactor = Redactor::known_only([secret.clone()]);
+            for spelling in [
+                quoted(&quoted(&secret)),
+                quoted(&secret).replace('/', r"\/"),
+                secret.chars().map(in_url).collect(),
+                secret,
+            ] {
+                prop_assert_eq!(redactor.text(&format!("<{spelling}>")).into_owned(), format!("<{MASK}>"));
+            }
+        }
     }
 
     #[test]

@@ -64,12 +64,16 @@ impl LastRun {
         files::write_atomic(path, format!("{:#}\n", serde_json::json!(self)))
     }
 
-    /// `None` if the agent has never run.
+    /// `None` if the agent has never run, or if a power cut tore the note of it.
     pub fn read(outputs: &Path, agent: &Id) -> Result<Option<Self>> {
         let path = Self::path(outputs, agent);
-        match fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => read.map(Some).map_err(AgentError::read(path)),
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(AgentError::read(&path))?,
+        };
+        match serde_json::from_slice(&bytes) {
+            Err(error) if error.is_data() => Err(AgentError::read(path)(error.into())),
+            parsed => Ok(parsed.ok()),
         }
     }
 

@@ -1,19 +1,13 @@
-//! Turns a plan and the store's light records into an [`Outcome`].
+//! Describes a campaign as a whole in its [`Outcome`]. Each trial's part is in `rows`.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::{
-    Action, ArmInfo, Campaign, Ending, FailedCheck, Fault, FaultSource, ModelInfo, Outcome,
-    TrialResult,
-};
+use super::{ArmInfo, Campaign, Ending, ModelInfo, Outcome, TrialResult};
 use crate::{
-    digest::Digest,
-    evidence::{Blame, Status, Usage},
-    grade::CheckOutcome,
-    plan::{Key, Plan, Planned, Stored},
-    store::{GradeIndex, GradeSlot, Origin, RunIndex, RunSlot, Slot, StoreError},
+    plan::{Key, Plan},
+    store::{Origin, StoreError},
 };
 
 impl Campaign {
@@ -24,7 +18,7 @@ impl Campaign {
             .iter()
             .map(|trial| self.stored_row(plan, trial))
             .collect();
-        let mut outcome = self.outcome(rows);
+        let mut outcome = self.outcome(rows)?;
         let runs = || {
             plan.trials
                 .iter()
@@ -79,7 +73,7 @@ impl Campaign {
         Ok(warning)
     }
 
-    pub(super) fn outcome(&self, trials: Vec<TrialResult>) -> Outcome {
+    pub(super) fn outcome(&self, trials: Vec<TrialResult>) -> Result<Outcome, StoreError> {
         let selection = &self.design.selection;
         let models = selection.suite.models.iter().map(|model| ModelInfo {
             id: model.id.clone(),
@@ -87,7 +81,7 @@ impl Campaign {
             name: model.name.clone(),
             scripted: model.is_scripted(),
         });
-        Outcome {
+        Ok(Outcome {
             root: self.project.root().to_owned(),
             suite_id: selection.suite.id.clone(),
             run_profile_id: selection.run_profile.id.clone(),
@@ -104,14 +98,15 @@ impl Campaign {
             trials,
             started_at: self.started_at,
             finished_at: Timestamp::now(),
-            spent: Usage::default(),
+            spent: self.bill.total(),
+            suite_spent: self.suite_spent()?,
             replayed: self.tapes.replay() || self.options.replayed,
             shard: self.options.shard,
             pool: None,
             ending: Ending::Finished,
             warnings: super::unmet::explain(&self.not_run),
             not_run: self.not_run.clone(),
-        }
+        })
     }
 
     fn arm_info(&self, arm: usize) -> ArmInfo {
@@ -146,117 +141,5 @@ impl Campaign {
             isolation: settings.map(|settings| settings.isolation),
             guidelines: self.guides.info(arm),
         }
-    }
-
-    /// The row of a trial that has not run.
-    pub(super) fn blank_row(&self, plan: &Plan, trial: &Planned) -> TrialResult {
-        let (design, key) = (&plan.design, trial.key);
-        let (model, case, arm) = (design.model(key), design.case(key), design.arm(key));
-        let (input, grading) = (plan.fingerprints.input(key), design.grading[key.case]);
-        TrialResult {
-            family: case.family.clone(),
-            position: design.position(key),
-            runner: case.runner,
-            agent_id: design.agent(key).map(|agent| agent.id.clone()),
-            case_digest: Digest::of(format!("{input} {grading}")),
-            run_fingerprint: trial.fingerprint.whole,
-            evaluation_fingerprint: self.grades().then_some(design.evaluation_fingerprint),
-            ..TrialResult::missing(
-                model.id.clone(),
-                case.id.clone(),
-                arm.id.clone(),
-                key.repetition,
-            )
-        }
-    }
-
-    pub(super) fn stored_row(&self, plan: &Plan, trial: &Planned) -> TrialResult {
-        let mut row = self.blank_row(plan, trial);
-        if let Some(run) = &trial.run {
-            self.add_run(&mut row, run, Action::Reused);
-        }
-        if let Some(grade) = &trial.grade {
-            self.add_grade(&mut row, grade, Action::Reused);
-        }
-        row
-    }
-
-    pub(super) fn add_run(
-        &self,
-        row: &mut TrialResult,
-        run: &Stored<RunSlot, RunIndex>,
-        action: Action,
-    ) {
-        let index = &run.index;
-        row.run_action = action;
-        row.run_id = Some(index.run_id.clone());
-        row.status = Some(index.status());
-        (row.run_usage, row.learner_usage) = (index.usage, index.learner_usage);
-        row.rule_count = index.rule_count;
-        row.latency_seconds = index.duration_seconds.filter(|_| index.fault().is_none());
-        row.completed_at = Some(index.completed_at);
-        row.run_path = Some(self.relative(run.slot.record()));
-        row.artifacts = index.artifacts.keys().cloned().collect();
-        row.warnings.clone_from(&index.warnings);
-        if let Some(origin) = &index.origin {
-            row.run_fingerprint = origin.fingerprint.whole;
-        }
-        match &index.error {
-            Some(error) if error.blame == Blame::Agent => {
-                row.warnings
-                    .insert(0, format!("{}: {}", error.code, error.message));
-            }
-            Some(error) => {
-                let source = match error.status {
-                    Status::ProviderError => FaultSource::Provider,
-                    _ => FaultSource::Engine,
-                };
-                row.fault = Some(Fault {
-                    source,
-                    code: error.code.clone(),
-                    message: error.message.clone(),
-                });
-            }
-            None => {}
-        }
-    }
-
-    pub(super) fn add_grade(
-        &self,
-        row: &mut TrialResult,
-        grade: &Stored<GradeSlot, GradeIndex>,
-        action: Action,
-    ) {
-        let index = &grade.index;
-        row.grade_action = action;
-        (row.score, row.passed, row.final_score) = (index.score, index.passed, index.final_score);
-        let dimensions = index.final_dimensions.iter();
-        row.dimensions = dimensions
-            .filter_map(|(&name, &score)| Some((name, score?)))
-            .collect();
-        let failed = index
-            .checks
-            .iter()
-            .filter(|check| check.outcome == CheckOutcome::Failed);
-        row.failed_checks = failed
-            .map(|check| FailedCheck {
-                check_id: check.check_id.clone(),
-                message: check.message.clone().unwrap_or_default(),
-            })
-            .collect();
-        row.grade_usage = index.usage;
-        row.grade_path = Some(self.relative(grade.slot.record()));
-        row.warnings.extend_from_slice(&index.warnings);
-        row.fault = index.fault.clone().map(|fault| Fault {
-            source: fault.source,
-            code: fault.code,
-            message: fault.message,
-        });
-    }
-
-    fn relative(&self, path: PathBuf) -> PathBuf {
-        path.strip_prefix(self.project.root())
-            .map(PathBuf::from)
-            .unwrap_or(path)
     }
 }

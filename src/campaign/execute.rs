@@ -3,7 +3,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{Arc, Mutex},
 };
 
 use tokio::{
@@ -13,18 +13,18 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Campaign, CampaignError, Ending, Event, Observer, Outcome, TrialResult, manifests,
-    runners::Runners,
+    Campaign, CampaignError, Ending, Event, Observer, Outcome, manifests, runners::Runners,
+    tally::Tally,
 };
 use crate::{
-    evidence::Usage,
-    model::Fault,
     plan::{self, Plan, Planned, Reason},
-    store::StoreError,
+    store::Lock,
 };
 
 /// How many finished runs may wait for their grade, for each job, before no more are started.
 const BACKLOG_PER_JOB: usize = 64;
+/// Each job has one MiB of the disk in reserve, which holds an ordinary trial, up to this many.
+const MOST_RESERVED_MIB: usize = 16;
 
 /// What the tasks of a running campaign share.
 pub(super) struct Execution {
@@ -34,20 +34,12 @@ pub(super) struct Execution {
     /// Ends the work in flight.
     pub cancel: CancellationToken,
     /// Starts no more runs. `cancel` implies it.
-    halt: CancellationToken,
+    pub halt: CancellationToken,
     /// Bounds the trials that are being graded, and so the evidence in memory.
     pub graders: Arc<Semaphore>,
-    observer: Observer,
-    tally: Mutex<Tally>,
-}
-
-struct Tally {
-    rows: Vec<TrialResult>,
-    spent: Usage,
-    /// The first reason to stop.
-    stopped: Option<String>,
-    /// The first failure to store a result.
-    lost: Option<StoreError>,
+    pub observer: Observer,
+    pub tally: Mutex<Tally>,
+    pub lock: Lock,
 }
 
 /// A trial's right to run. It is given up when the run ends, before storing and grading.
@@ -69,6 +61,7 @@ impl Turn {
 pub(super) async fn execute(
     campaign: Campaign,
     plan: Plan,
+    lock: Lock,
     observer: Observer,
     interrupt: CancellationToken,
 ) -> Result<Outcome, CampaignError> {
@@ -89,15 +82,13 @@ pub(super) async fn execute(
         ),
         None => campaign.stored_row(&plan, trial),
     });
-    let tally = Tally {
-        rows: rows.collect(),
-        spent: Usage::default(),
-        stopped: None,
-        lost: None,
-    };
+    let rows = rows.collect();
 
     let runners = Runners::new(&campaign, &plan, &runs).await?;
     let jobs = runners.jobs(&campaign).min(plan.trials.len()).max(1);
+    let has_work = !(runs.is_empty() && grades.is_empty());
+    let reserve = has_work.then(|| campaign.store.reserve(jobs.min(MOST_RESERVED_MIB)));
+    let tally = Tally::new(rows, reserve.transpose()?);
     let paes = plan
         .trials
         .iter()
@@ -126,6 +117,7 @@ pub(super) async fn execute(
         graders: Arc::new(Semaphore::new(jobs)),
         observer,
         tally: Mutex::new(tally),
+        lock,
     });
     tokio::join!(execution.run_all(&runs, jobs), execution.grade_all(&grades));
     let pool = execution.runners.shutdown().await;
@@ -133,12 +125,13 @@ pub(super) async fn execute(
 
     let Execution { campaign, plan, .. } = &*execution;
     let mut tally = execution.tally();
+    tally.reserve = None;
     if let Some(error) = tally.lost.take() {
         return Err(error.into());
     }
     manifests::write_for_cases(campaign, plan, &tally.rows)?;
     manifests::write_for_agents(campaign, plan, &tally.rows)?;
-    let mut outcome = campaign.outcome(std::mem::take(&mut tally.rows));
+    let mut outcome = campaign.outcome(std::mem::take(&mut tally.rows))?;
     outcome.warnings.extend(campaign.tapes.finish());
     let unaccounted = campaign
         .options
@@ -155,7 +148,6 @@ pub(super) async fn execute(
         None => Ending::Finished,
     };
     Ok(Outcome {
-        spent: tally.spent,
         pool,
         ending,
         ..outcome
@@ -227,58 +219,6 @@ impl Execution {
             reap(&mut tasks);
         }
         tasks.join_all().await;
-    }
-
-    fn may_grade(&self) -> bool {
-        let fail_fast = self.plan.design.selection.run_profile.fail_fast;
-        !(self.cancel.is_cancelled() || (fail_fast && self.halt.is_cancelled()))
-    }
-
-    fn tally(&self) -> MutexGuard<'_, Tally> {
-        crate::sync::lock(&self.tally)
-    }
-
-    pub(super) fn charge(&self, usage: Usage) {
-        self.tally().spent += usage;
-    }
-
-    pub(super) fn row(&self, at: usize) -> TrialResult {
-        self.tally().rows[at].clone()
-    }
-
-    pub(super) fn finish(&self, at: usize, row: TrialResult) {
-        let mut tally = self.tally();
-        (self.observer)(Event::Finished {
-            trial: &row,
-            spent: tally.spent,
-        });
-        tally.rows[at] = row;
-    }
-
-    /// Lets the trials in flight finish, and starts no more.
-    pub(super) fn stop(&self, reason: String) {
-        let reason = self.campaign.secrets.text(&reason).into_owned();
-        self.tally().stopped.get_or_insert(reason);
-        self.halt.cancel();
-    }
-
-    /// Ends the trials in flight too, unless the budget is the reason: their calls are paid for,
-    /// and may be their last.
-    pub(super) fn abort(&self, reason: String) {
-        self.stop(reason);
-        if self.overspent().is_none() {
-            self.cancel.cancel();
-        }
-    }
-
-    fn overspent(&self) -> Option<Fault> {
-        self.campaign.options.budget.as_ref()?.check().err()
-    }
-
-    /// A result that cannot be kept is money lost, so no more is spent.
-    pub(super) fn lose(&self, error: StoreError) {
-        self.tally().lost.get_or_insert(error);
-        self.cancel.cancel();
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Campaign, TrialResult};
 use crate::{
     agents::LastRun,
     plan::{Design, Key, Plan},
-    store::{Slot, StoreError},
+    store::StoreError,
 };
 
 const MANIFEST: &str = "manifest.json";

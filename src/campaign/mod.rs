@@ -6,13 +6,17 @@
 mod describe;
 mod event;
 mod execute;
+mod grading;
 mod guides;
 mod manifests;
 mod mixed;
 mod outcome;
 mod prepare;
 mod preview;
+mod rows;
 mod runners;
+mod secrets;
+mod tally;
 mod tapes;
 mod trial;
 mod unmet;
@@ -35,12 +39,13 @@ pub use crate::grade::FaultSource;
 use crate::{
     config::{DEFAULT_IMAGE, Network, Project, Selection},
     engine::{EngineError, Image, LazyEngine},
+    evidence::Usage,
     grade::Grader,
     guidelines::SetupError,
     model::{self, Budget, Client, recording::Recording},
     plan::{self, Design, Purpose, Shard, ShardError, needs_container},
     redact::Redactor,
-    store::{Store, StoreError},
+    store::{Bill, Store, StoreError},
 };
 
 /// A store of their own keeps replayed trials from standing in for live ones, or displacing them.
@@ -93,6 +98,8 @@ pub struct Campaign {
     design: Design,
     options: Options,
     store: Store,
+    /// Every call that this campaign pays for.
+    bill: Bill,
     guides: Guides,
     tapes: Tapes,
     client: Client,
@@ -121,8 +128,11 @@ impl Campaign {
         }
         let engine = LazyEngine::new(profile.engine.clone());
         let not_run = unmet::set_aside(&mut selection)?;
-        let client = Client::new(project.env().clone()).with_budget(options.budget.clone());
-        let secrets = secrets(project, &selection);
+        let bill = home(project).new_bill(&selection.suite.id);
+        let client = Client::new(project.env().clone())
+            .with_budget(options.budget.clone())
+            .with_till(bill.till());
+        let secrets = secrets::of_campaign(project.env(), &selection);
         let evaluation = selection.evaluation_profile.as_ref();
         let grader = Grader::new(evaluation, client.clone(), secrets.clone(), engine.clone());
         let tapes = Tapes::new(options.recording.as_ref(), &secrets);
@@ -164,6 +174,7 @@ impl Campaign {
             design,
             options,
             store,
+            bill,
             guides,
             tapes,
             client,
@@ -199,7 +210,13 @@ impl Campaign {
         observer: Observer,
         cancel: CancellationToken,
     ) -> Result<Outcome, CampaignError> {
-        let _lock = self.store.lock()?;
+        let lock = self.store.lock()?;
+        // Reports go to the top of `outputs/`, wherever in it the trials are.
+        let home = home(&self.project);
+        match self.store.outputs().starts_with(home.outputs()) {
+            true => home.keep_out_of_git()?,
+            false => self.store.keep_out_of_git()?,
+        }
         self.options
             .recording
             .iter()
@@ -212,7 +229,12 @@ impl Campaign {
         let mut plan = prepared.ok_or(CampaignError::Interrupted)??;
         manifests::write_for_arms(&self, &plan)?;
         self.restore(&mut plan)?;
-        execute::execute(self, plan, observer, cancel).await
+        execute::execute(self, plan, lock, observer, cancel).await
+    }
+
+    /// What all commands have paid for this suite.
+    fn suite_spent(&self) -> Result<Usage, StoreError> {
+        home(&self.project).spending(&self.design.selection.suite.id)
     }
 
     fn grades(&self) -> bool {
@@ -220,28 +242,11 @@ impl Campaign {
     }
 }
 
-fn image_reference(design: &Design, key: plan::Key) -> &str {
-    design.arm(key).image.as_deref().unwrap_or(DEFAULT_IMAGE)
+/// The project's `outputs/`, which has the bills wherever a campaign's trials are stored.
+pub fn home(project: &Project) -> Store {
+    Store::new(project.root().join("outputs"))
 }
 
-/// Masks the keys that this campaign handles. Other variables never reach a provider or container,
-/// and one that holds an ordinary word must not damage the evidence.
-fn secrets(project: &Project, selection: &Selection) -> Redactor {
-    let profile = selection.evaluation_profile.as_ref();
-    let keys = selection
-        .models()
-        .filter_map(|model| model.endpoint.key_variable.as_ref());
-    let tools = selection
-        .run_profile
-        .openclaw
-        .iter()
-        .flat_map(|settings| &settings.env);
-    let values = keys
-        .chain(tools)
-        .filter_map(|name| project.env().get(name))
-        .map(str::to_owned);
-    match profile.is_none_or(|profile| profile.security.redact_secrets) {
-        true => Redactor::new(values),
-        false => Redactor::known_only(values),
-    }
+fn image_reference(design: &Design, key: plan::Key) -> &str {
+    design.arm(key).image.as_deref().unwrap_or(DEFAULT_IMAGE)
 }

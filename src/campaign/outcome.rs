@@ -40,6 +40,8 @@ pub struct Outcome {
     pub finished_at: Timestamp,
     /// What this command itself spent on agents, judges and learners.
     pub spent: Usage,
+    /// What all commands have spent on this suite, on trials that were not kept too.
+    pub suite_spent: Usage,
     /// `None` unless this command ran OpenClaw.
     pub pool: Option<PoolStats>,
     pub ending: Ending,

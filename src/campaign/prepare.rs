@@ -10,7 +10,7 @@ use crate::{
     engine::Image,
     grade, model,
     plan::{self, Plan, Purpose, needs_container},
-    store::StoreError,
+    store::{RunSlot, StoreError},
 };
 
 /// How long an engine may take to name an image's id before the remembered one is used.
@@ -20,7 +20,7 @@ impl Campaign {
     /// Plans, and makes sure of every key and image that the plan needs.
     pub(super) async fn prepare(&mut self) -> Result<Plan, CampaignError> {
         self.find_images().await?;
-        let mut plan = self.plan_run()?;
+        let mut plan = self.plan_whole()?;
         self.require_keys(&plan)?;
         let mut pulled = false;
         for reference in self.needed_images(&plan) {
@@ -28,8 +28,11 @@ impl Campaign {
             pulled |= self.set_image(&image);
         }
         if pulled {
-            plan = self.plan_run()?;
+            plan = self.plan_whole()?;
             self.require_keys(&plan)?;
+        }
+        if !self.needed_images(&plan).is_empty() {
+            self.engine.get().await?.remove_leftovers().await?;
         }
         let known = self.design.arms.iter().filter_map(|arm| arm.image.clone());
         let mut images = self.store.images()?;
@@ -40,6 +43,27 @@ impl Campaign {
         );
         self.store.remember_images(&images)?;
         Ok(plan)
+    }
+
+    /// A plan in which every run that will be graded or moved is whole. A damaged one is run
+    /// again by this command, instead of failing it.
+    fn plan_whole(&self) -> Result<Plan, StoreError> {
+        loop {
+            let plan = self.plan_run()?;
+            let reused = plan.trials.par_iter().filter(|trial| trial.due.is_none());
+            let opened = reused.filter_map(|trial| {
+                let slot = &trial.run.as_ref()?.slot;
+                let home = self.store.run_slot(plan.design.address(trial.key));
+                (*slot != home || (self.grades() && trial.needs_grade())).then_some(slot)
+            });
+            let give_up = |slot: &RunSlot| match slot.is_whole()? {
+                true => Ok(0),
+                false => slot.disown().map(|()| 1),
+            };
+            if opened.map(give_up).sum::<Result<usize, StoreError>>()? == 0 {
+                return Ok(plan);
+            }
+        }
     }
 
     pub(super) fn plan_run(&self) -> Result<Plan, StoreError> {

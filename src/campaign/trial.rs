@@ -1,29 +1,31 @@
-//! One trial: run it, store it, then grade what was stored.
+//! One trial: run it, store it, and hand what was stored to `grading`.
 
 use std::sync::Arc;
 
-use bytes::Bytes;
 use serde_json::{Value, json};
-use tokio::{sync::OwnedSemaphorePermit, task::block_in_place};
 
 use super::{
-    Action, Fault, FaultSource, TrialResult,
+    Action,
     execute::{Execution, Turn, acquire},
-    image_reference,
+    secrets,
 };
 use crate::{
     config::RunnerKind,
     evidence::{Blame, Evidence, RunError},
-    grade, model,
+    model,
     plan::{Key, Planned, Stored},
     redact::Redactor,
-    store::{self, NewRun, RunIndex, RunSlot, StoreError},
+    store::{NewRun, RunIndex, RunSlot, StoreError},
     workspace::Tree,
 };
 
 impl Execution {
     pub(super) async fn run_trial(self: Arc<Self>, at: usize, turn: Turn) {
         let trial = &self.plan.trials[at];
+        let address = self.plan.design.address(trial.key);
+        if !self.can_store(&self.campaign.store.run_slot(address)) {
+            return;
+        }
         let before = self.workspace(trial.key);
         let run = |tape| {
             self.runners
@@ -35,7 +37,6 @@ impl Execution {
             .tapes
             .around(&self.plan.design, trial.key, redactor, run)
             .await;
-        self.charge(evidence.usage + evidence.learner_usage);
         let fault = evidence
             .error
             .as_ref()
@@ -47,9 +48,8 @@ impl Execution {
         }
         turn.end(fault.is_none());
 
-        let run = match block_in_place(|| self.save(trial, &evidence, &before)) {
-            Ok(run) => run,
-            Err(error) => return self.lose(error),
+        let Some(run) = self.keep(|| self.save(trial, &evidence, &before)) else {
+            return;
         };
         drop(evidence);
         let mut row = self.row(at);
@@ -58,14 +58,6 @@ impl Execution {
             let _permit = acquire(&self.graders).await;
             self.grade(trial.key, &run.slot, &mut row).await;
         }
-        self.finish(at, row);
-    }
-
-    pub(super) async fn grade_stored(self: Arc<Self>, at: usize, _permit: OwnedSemaphorePermit) {
-        let key = self.plan.trials[at].key;
-        let slot = self.campaign.store.run_slot(self.plan.design.address(key));
-        let mut row = self.row(at);
-        self.grade(key, &slot, &mut row).await;
         self.finish(at, row);
     }
 
@@ -84,31 +76,13 @@ impl Execution {
         }
     }
 
-    fn stop_by(&self, policy: &str, key: Key, fault: &str) {
-        let case = &self.plan.design.case(key).id;
-        self.stop(format!(
-            "`{case}` met a fault: {fault}\nhelp: to go on past faults, set `execution_policy.{policy}: false` in the run profile"
-        ));
-    }
-
     /// The workspace that the trial starts from.
-    fn workspace(&self, key: Key) -> Tree {
+    pub(super) fn workspace(&self, key: Key) -> Tree {
         self.plan.design.selection.cases[key.case].workspace(key.arm)
     }
 
-    /// Leaves alone the key-shaped text that the trial was given: a case may be about one, and a
-    /// check that it was not repeated must be able to see it.
-    fn redactor(&self, key: Key, before: &Tree) -> Redactor {
-        let case = self.plan.design.case(key);
-        let said = case
-            .messages
-            .iter()
-            .chain(&case.turns)
-            .map(|message| &message.content);
-        let said = said.chain(case.attachments.iter().map(|attachment| &attachment.text));
-        let said: Vec<Bytes> = said.map(|text| text.clone().into()).collect();
-        let given = before.files().map(|(_, bytes)| bytes).chain(&said);
-        self.campaign.secrets.sparing(given.map(|bytes| &bytes[..]))
+    pub(super) fn redactor(&self, key: Key, before: &Tree) -> Redactor {
+        secrets::of_trial(&self.campaign.secrets, self.plan.design.case(key), before)
     }
 
     fn save(
@@ -169,78 +143,5 @@ impl Execution {
                 "repetition_index": key.repetition,
             },
         })
-    }
-
-    async fn grade(&self, key: Key, run: &RunSlot, row: &mut TrialResult) {
-        match self
-            .cancel
-            .run_until_cancelled(self.try_grade(key, run, row))
-            .await
-        {
-            None | Some(Ok(())) => {}
-            Some(Err(error @ StoreError::Damaged { .. })) => {
-                let message = error.to_string();
-                row.fault = Some(Fault {
-                    source: FaultSource::Engine,
-                    code: "damaged_evidence".into(),
-                    message,
-                });
-                run.disown().unwrap_or_else(|error| self.lose(error));
-            }
-            Some(Err(error)) => self.lose(error),
-        }
-    }
-
-    /// Grades the files, not the evidence in memory, so that a later regrade sees the same.
-    async fn try_grade(
-        &self,
-        key: Key,
-        run: &RunSlot,
-        row: &mut TrialResult,
-    ) -> Result<(), StoreError> {
-        let (campaign, design) = (&self.campaign, &self.plan.design);
-        let stored = block_in_place(|| run.load())?;
-        let before = self.workspace(key);
-        let redactor = self.redactor(key, &before);
-        let trial = grade::Trial {
-            case: design.case(key),
-            model: design.model(key),
-            run_id: &stored.run_id,
-            evidence: &stored.evidence,
-            before: &store::masked(&before, &redactor),
-            record: &stored.record,
-            image: Some(image_reference(design, key)),
-        };
-        let taped = campaign
-            .tapes
-            .judge(&campaign.client, design, key)
-            .map(|client| campaign.grader.with_client(client));
-        let grade = taped
-            .as_ref()
-            .unwrap_or(&campaign.grader)
-            .grade(&trial)
-            .await;
-        self.charge(grade.result.usage);
-
-        let slot = campaign
-            .store
-            .grade_slot(design.address(key), &design.evaluation);
-        let case_digest = design.grading[key.case];
-        let fingerprint = campaign.grader.fingerprint(case_digest, &stored.run_id);
-        let save = || {
-            campaign
-                .store
-                .save_grade(&slot, &grade, fingerprint, case_digest, &campaign.secrets)
-        };
-        let index = block_in_place(save)?;
-        campaign.add_grade(row, &Stored { slot, index }, Action::Executed);
-        match &grade.result.fault {
-            Some(fault) if fault.fatal => self.abort(fault.message.clone()),
-            Some(fault) if design.selection.run_profile.fail_fast => {
-                self.stop_by("fail_fast", key, &fault.message)
-            }
-            _ => {}
-        }
-        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Exit, Failure, Result, campaign::Choice, note, output::announce, print};
 use crate::{
     campaign::{Outcome, TrialResult},
-    files::write_output,
+    files::{write_atomic, write_output},
     report::{atif, csv, format::count},
 };
 
@@ -87,7 +87,7 @@ fn write_trajectories(outcome: &Outcome, folder: &Path) -> Result<()> {
             "{model_id}/{arm_id}/{case_id}/trajectory_{}.json",
             repetition + 1
         ));
-        write_output(&path, format!("{trajectory:#}\n")).map_err(|error| {
+        write_atomic(&path, format!("{trajectory:#}\n")).map_err(|error| {
             Failure::incomplete(format!("cannot write {}: {error}", path.display()))
         })?;
         Ok(Some(path.display().to_string()))

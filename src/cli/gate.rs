@@ -107,6 +107,7 @@ impl GateArgs {
                 Some(rerun) => rerun.run(&gate.suspects).and_then(|fresh| {
                     let kept = confirm(gate, outcome, &fresh, &store);
                     summary.spent_usd = (outcome.spent + fresh.spent).cost_usd;
+                    summary.suite_spent_usd = fresh.suite_spent.cost_usd;
                     match fresh.ending {
                         Ending::Interrupted => Ok(Exit::Interrupted),
                         _ => kept.map(|()| Exit::Success),

@@ -6,7 +6,7 @@ use super::{Exit, Failure, Result, note, print};
 use crate::{
     id::Id,
     report::trial::{self, Detail},
-    store::{RunSlot, Slot, Store, StoredRun},
+    store::{RunSlot, Store, StoredRun},
     terminal::printable_line,
 };
 

@@ -5,11 +5,11 @@ use std::{fmt, path::PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{EvolveError, Plan, Result, Split, journal::write};
+use super::{EvolveError, Plan, Result, Split};
 use crate::{
     config::Learner,
     evidence::Usage,
-    files::read_text,
+    files::{read_text, write_durable},
     guidelines::file::item,
     id::Id,
     report::format::{difference, some_of},
@@ -200,10 +200,21 @@ impl Evolution {
         text
     }
 
+    /// The rules of learning that was stopped go beside the finished ones, which an arm may use.
     pub(super) fn save(&self) -> Result<()> {
-        write(self.file.clone(), self.markdown())?;
         let record = format!("{:#}", self.without_path());
-        write(self.file.with_extension("json"), record)
+        for (extension, text) in [("md", self.markdown()), ("json", record)] {
+            let so_far = self.file.with_extension(format!("unfinished.{extension}"));
+            let path = match self.finished {
+                true => self.file.with_extension(extension),
+                false => so_far.clone(),
+            };
+            write_durable(&path, text).map_err(|cause| EvolveError::Write { path, cause })?;
+            if self.finished {
+                let _ = std::fs::remove_file(so_far);
+            }
+        }
+        Ok(())
     }
 
     /// Adds the rules to the plan's recording, if it has one.

@@ -36,14 +36,12 @@ impl Journal {
             answer,
             usage,
         };
-        write(self.path(key), json!(entry).to_string())
+        let path = self.path(key);
+        write_atomic(&path, json!(entry).to_string())
+            .map_err(|cause| EvolveError::Write { path, cause })
     }
 
     fn path(&self, key: Digest) -> PathBuf {
         self.folder.join(format!("{key}.json"))
     }
-}
-
-pub(super) fn write(path: PathBuf, text: String) -> Result<()> {
-    write_atomic(&path, text).map_err(|cause| EvolveError::Write { path, cause })
 }

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Baseline, EvolveError, Part, Result, journal::Journal, lesson::Lesson};
 use crate::{
-    campaign::{Campaign, Ending, Event, Observer, Options, Outcome, Preview, TrialResult},
+    campaign::{self, Campaign, Ending, Event, Observer, Options, Outcome, Preview, TrialResult},
     config::{Case, Endpoint, Model, Project, Selection},
     digest::Digest,
     evidence::Usage,
@@ -21,7 +21,7 @@ use crate::{
     model::{Client, recording::Recording},
     redact::Redactor,
     stats::mean,
-    store::{Lock, Store},
+    store::Lock,
 };
 
 pub(super) const BOTH: [Part; 2] = [Part::Train, Part::Validation];
@@ -127,7 +127,10 @@ impl Lab {
             .try_for_each(Recording::prepare)
             .map_err(EvolveError::Recording)?;
         let env = plan.project.env();
-        let client = Client::new(env.clone()).with_budget(plan.options.budget.clone());
+        let store = campaign::home(&plan.project);
+        let client = Client::new(env.clone())
+            .with_budget(plan.options.budget.clone())
+            .with_till(store.new_bill(&selection.suite.id).till());
         // The models that only the test calls must not fail it after learning is paid for.
         for model in selection.suite.models.iter().chain([&plan.model]) {
             client
@@ -142,7 +145,7 @@ impl Lab {
             .and_then(|name| env.get(name));
         let screen = Screen::new(Redactor::new(key.map(str::to_owned)));
         Ok(Self {
-            _lock: Store::new(plan.project.root().join("outputs")).lock()?,
+            _lock: store.lock()?,
             advisor: Advisor::new(client, plan.model.clone(), screen),
             journal: Journal {
                 folder: plan.folder().join("journal"),

@@ -87,7 +87,7 @@ impl From<StoreError> for EvolveError {
 
 type Result<T> = std::result::Result<T, EvolveError>;
 
-/// Runs `learner` and writes its guideline file. If it is stopped, the file has the rules so far.
+/// Runs `learner` and writes its guideline file. If it is stopped, another has the rules so far.
 pub async fn evolve(lab: &mut Lab, learner: Learner) -> Result<Evolution> {
     let mut evolution = Evolution::new(&lab.plan, learner);
     lab.used = Default::default();

@@ -1,21 +1,12 @@
 //! The daily limit on a live learner's model calls, and the record of what it spent.
 
-use std::{
-    fs::{self, File},
-    io,
-    os::unix::fs::FileExt,
-    path::{Path, PathBuf},
-    sync::Mutex,
-};
+use std::{fs, path::Path, sync::Mutex};
 
 use jiff::{ZonedDateTime, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use super::{lock, rule::format_version};
-use crate::evidence::Usage;
-
-/// The record is padded to this length and overwritten by one write, which a kill cannot tear.
-const RECORD_LENGTH: usize = 512;
+use crate::{evidence::Usage, files::Slate};
 
 /// What the learner spent on one local day.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,8 +36,7 @@ pub struct LimitReached(u32);
 #[derive(Debug)]
 pub struct Allowance {
     pub limit: u32,
-    path: PathBuf,
-    record: Mutex<(Spent, Option<File>)>,
+    record: Mutex<(Spent, Slate)>,
 }
 
 impl Allowance {
@@ -59,8 +49,7 @@ impl Allowance {
         let spent = stored.unwrap_or_else(|| Spent::nothing(today()));
         Self {
             limit,
-            path,
-            record: Mutex::new((spent, None)),
+            record: Mutex::new((spent, Slate::new(path))),
         }
     }
 
@@ -96,31 +85,13 @@ impl Allowance {
             *spent = Spent::nothing(today());
         }
         let outcome = change(spent);
-        if let Err(error) = self.save(spent, file) {
+        if let Err(error) = file.write(spent) {
             tracing::warn!(
                 "{}: cannot record the learner's calls: {error}",
-                self.path.display()
+                file.path().display()
             );
         }
         outcome
-    }
-
-    fn save(&self, spent: &Spent, file: &mut Option<File>) -> io::Result<()> {
-        let file = match file {
-            Some(file) => file,
-            None => {
-                self.path.parent().map(fs::create_dir_all).transpose()?;
-                file.insert(
-                    File::options()
-                        .create(true)
-                        .write(true)
-                        .truncate(false)
-                        .open(&self.path)?,
-                )
-            }
-        };
-        let record = format!("{:RECORD_LENGTH$}", serde_json::to_string(spent)?);
-        file.write_all_at(record.as_bytes(), 0)
     }
 }
 

@@ -1,12 +1,13 @@
 //! The files in `run_N.artifacts`, and the references to them in a run's record.
 
-use std::path::Path;
-
 use bytes::Bytes;
 use serde_json::{Map, Value, json};
 
 use super::RunSlot;
 use crate::digest::Digest;
+
+/// The folder inside a snapshot.
+pub(super) const SNAPSHOT_ROOT: &str = "workspace";
 
 /// A kind of file in `run_N.artifacts`.
 #[derive(Clone, Copy, Debug)]
@@ -135,23 +136,30 @@ impl Artifacts {
     }
 }
 
-/// Points each artifact's `uri` at the folder of `slot`, wherever the record was made.
-pub(super) fn point_at(record: &mut Value, slot: &RunSlot) {
-    fn visit(value: &mut Value, folder: &Path) {
-        if let Some(file) = value.get("file").and_then(Value::as_str) {
-            let uri = reqwest::Url::from_file_path(folder.join(file));
-            value["uri"] = uri.ok().map(String::from).into();
-            return;
+/// Calls `visit` with each reference in `record`, and the name of its file.
+pub(super) fn each_reference(record: &mut Value, visit: &mut impl FnMut(&str, &mut Value)) {
+    fn search(value: &mut Value, visit: &mut impl FnMut(&str, &mut Value)) {
+        if let Some(file) = value.get("file").and_then(Value::as_str).map(str::to_owned) {
+            return visit(&file, value);
         }
         match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| visit(item, folder)),
-            Value::Object(fields) => fields.values_mut().for_each(|item| visit(item, folder)),
+            Value::Array(items) => items.iter_mut().for_each(|item| search(item, visit)),
+            Value::Object(fields) => fields.values_mut().for_each(|item| search(item, visit)),
             _ => {}
         }
     }
     for key in ["output_artifacts", "runner_metadata"] {
         if let Some(value) = record.get_mut(key) {
-            visit(value, &slot.artifacts());
+            search(value, visit);
         }
     }
+}
+
+/// Points each artifact's `uri` at the folder of `slot`, wherever the record was made.
+pub(super) fn point_at(record: &mut Value, slot: &RunSlot) {
+    let folder = slot.artifacts();
+    each_reference(record, &mut |file, reference| {
+        let uri = reqwest::Url::from_file_path(folder.join(file));
+        reference["uri"] = uri.ok().map(String::from).into();
+    });
 }

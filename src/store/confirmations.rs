@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Result, Store, json, write_file};
+use super::{Result, Store, disk::write_file, json};
 use crate::digest::Digest;
 
 #[derive(Deserialize)]

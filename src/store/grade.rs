@@ -2,7 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{GradeIndex, GradeSlot, Result, Slot, Store, StoreError, json, read_file, write_file};
+use super::{
+    GradeIndex, GradeSlot, Result, Store, StoreError,
+    disk::{read_file, write_file},
+    json,
+};
 use crate::{digest::Digest, grade::Grade, redact::Redactor};
 
 /// A grade read back from the store, whether clawlab or pae made it.

@@ -1,37 +1,21 @@
 //! Superseded results. `outputs/history/` mirrors `outputs/`, with a folder for each old result.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-use walkdir::WalkDir;
+use std::path::{Path, PathBuf};
 
 use super::{
-    Found, Result, Slot, Store, StoreError, json, names_after, read_file, remove_file,
-    remove_folder, write_file,
+    Found, Kind, Result, Slot, Store, StoreError,
+    disk::{names_after, read_file, remove_folder, write_file},
+    json,
 };
-use crate::digest::Digest;
+use crate::{digest::Digest, files::write_durable};
 
 /// Starts the name of everything in the history that pae wrote. Nothing ever removes those.
-const PAE: &str = "pae-";
-/// Starts the name of a file that [`crate::files::write_atomic`] has not finished.
-const UNFINISHED: &str = ".tmp";
+pub(super) const PAE: &str = "pae-";
 
-/// What [`Store::prune`] found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pruned {
-    /// Superseded runs and grades.
-    pub results: usize,
-    /// Files that a killed command was writing.
-    pub unfinished: usize,
-    pub bytes: u64,
-    /// pae's runs and grades, which stay.
-    pub kept: usize,
-}
+type Write = fn(&Path, Vec<u8>) -> Result<()>;
 
 impl Store {
-    fn history(&self) -> PathBuf {
+    pub(super) fn history(&self) -> PathBuf {
         self.outputs.join("history")
     }
 
@@ -42,48 +26,45 @@ impl Store {
             .join(relative.expect("the store names only paths of its own"))
     }
 
-    fn history_folder<S: Slot>(&self, slot: &S) -> PathBuf {
+    fn history_folder<K: Kind>(&self, slot: &Slot<K>) -> PathBuf {
         self.mirror(slot.folder())
-            .join(format!("{}_{}", S::KIND, slot.repetition() + 1))
+            .join(format!("{}_{}", K::NAME, slot.repetition() + 1))
     }
 
     /// All that `slot` has held before.
-    pub fn superseded<S: Slot>(&self, slot: &S) -> Result<Vec<S>> {
+    pub fn superseded<K: Kind>(&self, slot: &Slot<K>) -> Result<Vec<Slot<K>>> {
         let folder = self.history_folder(slot);
         let names = names_after(&folder, "")?;
         Ok(names
             .iter()
-            .map(|name| S::new(folder.join(name), slot.repetition()))
+            .map(|name| Slot::new(folder.join(name), slot.repetition()))
             .collect())
     }
 
     /// Empties `slot` into the history. The copy is whole before the first original is removed.
-    pub fn supersede<S: Slot>(&self, slot: &S) -> Result<()> {
+    pub fn supersede<K: Kind>(&self, slot: &Slot<K>) -> Result<()> {
         let path = slot.record();
         if let Some(record) = read_file(&path)? {
-            let owner = if json::origin(&path, &record)? == Found::Pae {
-                PAE
-            } else {
-                ""
+            let (owner, write): (_, Write) = match json::origin(&path, &record)? {
+                Found::Pae => (PAE, write_for_good),
+                _ => ("", write_file),
             };
             // Named by its content, so that a copy which a kill cut short is simply made again.
             let name = format!("{owner}{:.16}", Digest::of(record));
-            copy(
-                slot,
-                &S::new(self.history_folder(slot).join(name), slot.repetition()),
-            )?;
+            let old = Slot::new(self.history_folder(slot).join(name), slot.repetition());
+            copy(slot, &old, write)?;
         }
         slot.clear()
     }
 
     /// Fills `slot` with a copy of `source`, which leaves the history if that is where it was.
-    pub fn restore<S: Slot>(&self, source: &S, slot: &S) -> Result<()> {
+    pub fn restore<K: Kind>(&self, source: &Slot<K>, slot: &Slot<K>) -> Result<()> {
         self.supersede(slot)?;
-        copy(source, slot)?;
+        copy(source, slot, write_file)?;
         self.release(source, slot)
     }
 
-    pub(super) fn release<S: Slot>(&self, source: &S, slot: &S) -> Result<()> {
+    pub(super) fn release<K: Kind>(&self, source: &Slot<K>, slot: &Slot<K>) -> Result<()> {
         if source.folder().starts_with(self.history_folder(slot)) {
             source.clear()?;
             remove_folder(source.folder())?;
@@ -95,68 +76,22 @@ impl Store {
     pub fn keep_paes(&self, path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().display();
         let copy = self.mirror(path).with_file_name(format!("{PAE}{name}"));
-        read_file(path)?.map_or(Ok(()), |bytes| write_file(&copy, bytes))
-    }
-
-    /// Counts clawlab's superseded results and unfinished files, and removes them if `remove`.
-    pub fn prune(&self, remove: bool) -> Result<Pruned> {
-        let mut pruned = Pruned::default();
-        // history/AREA/suite/profile/[evaluation/]model/case/slot/result
-        for (area, depth) in [("runs", 6), ("evaluations", 7)] {
-            let folder = self.history().join(area);
-            for result in walk(WalkDir::new(&folder).min_depth(depth).max_depth(depth)) {
-                if result.file_name().to_string_lossy().starts_with(PAE) {
-                    pruned.kept += 1;
-                } else if result.file_type().is_dir() {
-                    pruned.results += 1;
-                    pruned.bytes += size(result.path());
-                    if remove {
-                        remove_folder(result.path())?;
-                    }
-                }
-            }
-            for file in walk(WalkDir::new(self.outputs.join(area))) {
-                let name = file.file_name().to_string_lossy();
-                if file.file_type().is_file() && name.starts_with(UNFINISHED) {
-                    pruned.unfinished += 1;
-                    pruned.bytes += size(file.path());
-                    if remove {
-                        remove_file(file.path())?;
-                    }
-                }
-            }
-        }
-        if remove {
-            for entry in walk(WalkDir::new(self.history()).contents_first(true)) {
-                // This fails, as it should, for a file or a folder that still holds something.
-                let _ = fs::remove_dir(entry.path());
-            }
-        }
-        Ok(pruned)
+        read_file(path)?.map_or(Ok(()), |bytes| write_for_good(&copy, bytes))
     }
 }
 
-fn copy<S: Slot>(from: &S, to: &S) -> Result<()> {
-    for path in from.parts()?.into_iter().chain([from.record()]) {
-        let name = path
-            .strip_prefix(from.folder())
-            .map_err(|e| StoreError::damaged(&path, e))?;
+/// For pae's files, which clawlab cannot make again after a power cut.
+fn write_for_good(path: &Path, bytes: Vec<u8>) -> Result<()> {
+    write_durable(path, bytes).map_err(StoreError::write(path))
+}
+
+fn copy<K: Kind>(from: &Slot<K>, to: &Slot<K>, write: Write) -> Result<()> {
+    for path in K::parts(from)?.into_iter().chain([from.record()]) {
+        let name = path.strip_prefix(from.folder());
+        let name = name.expect("a slot's files are in its folder");
         if let Some(bytes) = read_file(&path)? {
-            write_file(&to.folder().join(name), bytes)?;
+            write(&to.folder().join(name), bytes)?;
         }
     }
     Ok(())
-}
-
-/// What cannot be listed cannot be pruned either, and is passed over.
-fn walk(walk: WalkDir) -> impl Iterator<Item = walkdir::DirEntry> {
-    walk.into_iter().flatten()
-}
-
-fn size(path: &Path) -> u64 {
-    let files = walk(WalkDir::new(path)).filter(|entry| entry.file_type().is_file());
-    files
-        .filter_map(|file| file.metadata().ok())
-        .map(|metadata| metadata.len())
-        .sum()
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Result, Store, json, write_file};
+use super::{Result, Store, disk::write_file, json};
 
 #[derive(Deserialize)]
 struct Record {

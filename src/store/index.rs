@@ -1,13 +1,13 @@
 //! The light part of each record: all that planning and reports read. Traces and snapshots are
 //! opened only to grade or show one trial.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Artifact, Found, GradeSlot, Result, RunSlot, Slot, StoreError, json, unless_absent};
+use super::{Found, GradeSlot, Result, RunSlot, json};
 use crate::{
     config::{Network, check::Dimension},
     digest::Digest,
@@ -76,7 +76,7 @@ impl RunIndex {
 }
 
 impl RunSlot {
-    /// A run whose record or snapshots are missing or of the wrong size is [`Found::Nothing`].
+    /// A run that does not look whole is [`Found::Nothing`].
     pub fn index(&self) -> Result<Found<RunIndex>> {
         #[derive(Deserialize)]
         struct FingerprintInput {
@@ -87,30 +87,16 @@ impl RunSlot {
             Found::Pae => return Ok(Found::Pae),
             Found::Nothing => return Ok(Found::Nothing),
         };
-        if size(&self.record())? != Some(index.record_bytes) {
-            // It may have another size because a newer clawlab wrote it.
-            json::read::<serde::de::IgnoredAny>(&self.record())?;
-            return Ok(Found::Nothing);
-        }
-        for name in [Artifact::SNAPSHOT.file, Artifact::OUTSIDE.file] {
-            if let Some(&bytes) = index.artifacts.get(name)
-                && size(&self.artifacts().join(name))? != Some(bytes)
-            {
-                return Ok(Found::Nothing);
-            }
-        }
-        Ok(Found::Ours(index))
+        Ok(match self.looks_whole(&index)? {
+            true => Found::Ours(index),
+            false => Found::Nothing,
+        })
     }
 
     /// What the stored run's fingerprint is the hash of.
     pub fn payload(&self) -> Result<Value> {
         Ok(json::load(&self.fingerprint_input())?["payload"].take())
     }
-}
-
-fn size(path: &Path) -> Result<Option<u64>> {
-    let metadata = unless_absent(fs::metadata(path)).map_err(StoreError::read(path))?;
-    Ok(metadata.map(|metadata| metadata.len()))
 }
 
 /// The fields of `final_result_N.json` that a report needs. pae's files lack the optional ones.

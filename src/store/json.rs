@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{FORMAT_VERSION, Result, StoreError, read_file};
+use super::{FORMAT_VERSION, Result, StoreError, disk::read_file};
 
 /// What a file holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,11 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<Found<T>> {
         Found::Pae => Found::Pae,
         Found::Nothing => Found::Nothing,
     })
+}
+
+/// Fails if a newer clawlab wrote the file at `path`.
+pub(super) fn check_version(path: &Path) -> Result<()> {
+    read_file(path)?.map_or(Ok(()), |bytes| origin(path, &bytes).map(drop))
 }
 
 /// Who wrote the record in `bytes`. One from a newer clawlab is an error.

@@ -5,7 +5,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Found, Result, Store, json, read_file, write_file};
+use super::{
+    Found, Result, Store,
+    disk::{read_file, write_file},
+    json,
+};
 
 impl Store {
     /// Makes the file `name` in `folder` hold `record`, unless it already does.
@@ -23,6 +27,6 @@ impl Store {
 
     /// Fails if a newer clawlab has written to `folder`.
     pub fn check_version(&self, folder: &Path) -> Result<()> {
-        json::read::<serde::de::IgnoredAny>(&folder.join("manifest.json")).map(drop)
+        json::check_version(&folder.join("manifest.json"))
     }
 }

@@ -5,35 +5,45 @@
 //! is overwritten: what a slot held moves to the history first.
 
 mod artifact;
+mod bill;
 mod confirmations;
+mod damage;
+mod disk;
 mod grade;
 mod history;
 mod images;
 mod index;
 mod json;
+mod load;
 mod lock;
 mod manifest;
 mod pae;
+mod prune;
 mod record;
-mod run;
+mod room;
+mod save;
 mod search;
 mod slot;
 
 use std::{
     collections::BTreeSet,
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
 pub use artifact::Artifact;
+pub use bill::Bill;
 pub use grade::StoredGrade;
-pub use history::Pruned;
 pub use index::{CheckLine, Fingerprint, GradeIndex, Origin, RunIndex};
 pub use json::Found;
+pub use load::{StoredRun, Transcript};
 pub use lock::Lock;
-pub use run::{NewRun, StoredRun, Transcript, masked};
-pub use slot::{GradeSlot, RunSlot, Slot};
+pub use prune::Pruned;
+pub use room::Reserve;
+pub use save::{NewRun, masked};
+pub use slot::{GradeSlot, Kind, RunSlot, Slot};
 
+use self::disk::names_after;
 use crate::id::Id;
 
 /// The version that every stored record carries.
@@ -48,7 +58,7 @@ pub enum StoreError {
         path.display()
     )]
     Write { path: PathBuf, source: io::Error },
-    #[error("{} is damaged: {reason}\n  help: run the campaign again to replace it", path.display())]
+    #[error("{} is damaged: {reason}\n  help: delete it, and run the campaign again", path.display())]
     Damaged { path: PathBuf, reason: String },
     #[error(
         "{} has format version {found}, but this clawlab reads version {FORMAT_VERSION}\n  help: upgrade clawlab",
@@ -60,6 +70,11 @@ pub enum StoreError {
         outputs.display()
     )]
     Locked { outputs: PathBuf, holder: String },
+    #[error(
+        "{} was moved or deleted while trials ran\n  help: run the command again, where the project is now",
+        .0.display()
+    )]
+    Gone(PathBuf),
 }
 
 impl StoreError {
@@ -163,48 +178,4 @@ impl Address<'_> {
         folder.extend([self.model.as_str(), self.case.as_str()]);
         folder
     }
-}
-
-/// The names in `folder` that start with `prefix`, without it.
-fn names_after(folder: &Path, prefix: &str) -> Result<BTreeSet<String>> {
-    let entries = unless_absent(fs::read_dir(folder)).map_err(StoreError::read(folder))?;
-    let mut names = BTreeSet::new();
-    for entry in entries.into_iter().flatten() {
-        let name = entry.map_err(StoreError::read(folder))?.file_name();
-        // Names with a dot first are unfinished writes, or a file manager's own.
-        let name = name.to_str().filter(|name| !name.starts_with('.'));
-        names.extend(
-            name.and_then(|name| name.strip_prefix(prefix))
-                .map(str::to_owned),
-        );
-    }
-    Ok(names)
-}
-
-fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    use io::ErrorKind::{NotADirectory, NotFound};
-    match result {
-        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
-        other => other.map(Some),
-    }
-}
-
-fn read_file(path: &Path) -> Result<Option<Vec<u8>>> {
-    unless_absent(fs::read(path)).map_err(StoreError::read(path))
-}
-
-fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    crate::files::write_atomic(path, bytes).map_err(StoreError::write(path))
-}
-
-fn remove_file(path: &Path) -> Result<()> {
-    unless_absent(fs::remove_file(path))
-        .map(drop)
-        .map_err(StoreError::write(path))
-}
-
-fn remove_folder(path: &Path) -> Result<()> {
-    unless_absent(fs::remove_dir_all(path))
-        .map(drop)
-        .map_err(StoreError::write(path))
 }

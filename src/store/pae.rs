@@ -7,7 +7,8 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use super::{
-    GradeIndex, GradeSlot, Result, RunIndex, RunSlot, Slot, names_after, read_file,
+    GradeIndex, GradeSlot, Result, RunIndex, RunSlot,
+    disk::{names_after, read_file},
     record::{Head, counts},
 };
 use crate::{evidence::Usage, grade::Tally};

@@ -1,6 +1,6 @@
 //! Finds stored trials without a project's configuration.
 
-use super::{GradeSlot, Result, RunSlot, Slot, Store, json, names_after};
+use super::{GradeSlot, Result, RunSlot, Store, disk::names_after, json};
 use crate::id::Id;
 
 impl Store {

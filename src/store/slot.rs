@@ -1,112 +1,125 @@
 //! The files of one repetition in a case's folder.
 
-use std::path::{Path, PathBuf};
+use std::{
+    marker::PhantomData,
+    path::{Path, PathBuf},
+};
 
-use super::{Result, names_after, remove_file, remove_folder};
+use super::{
+    Result,
+    disk::{files_in, remove_file},
+};
 
 /// The place of one run or one grade.
-pub trait Slot: Sized {
-    /// Names the slot's folder in the history.
-    const KIND: &'static str;
-
-    /// `repetition` counts from 0; file names count from 1.
-    fn new(folder: PathBuf, repetition: u32) -> Self;
-
-    fn folder(&self) -> &Path;
-
-    fn repetition(&self) -> u32;
-
-    /// The file that is written last and removed first. Without it the slot is empty.
-    fn record(&self) -> PathBuf;
-
-    /// The other files that it may hold.
-    fn parts(&self) -> Result<Vec<PathBuf>>;
-
-    fn clear(&self) -> Result<()>;
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slot<K> {
+    folder: PathBuf,
+    repetition: u32,
+    kind: PhantomData<K>,
 }
 
 /// `run_N.json`, its fingerprint input and its artifacts.
+pub type RunSlot = Slot<Run>;
+/// `final_result_N.json`, with the judge's prompt and answers.
+pub type GradeSlot = Slot<Grade>;
+
+/// What a slot is for.
+pub trait Kind: Sized {
+    /// Names the slot's folder in the history.
+    const NAME: &'static str;
+    /// The record's path in the slot's folder, up to `_N.json`.
+    const RECORD: &'static str;
+
+    /// The other files that `slot` may hold.
+    fn parts(slot: &Slot<Self>) -> Result<Vec<PathBuf>>;
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RunSlot {
-    folder: PathBuf,
-    repetition: u32,
-}
+pub enum Run {}
 
-impl RunSlot {
-    /// The slot whose `run_N.json` is `record`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Grade {}
+
+impl<K: Kind> Slot<K> {
+    /// `repetition` counts from 0; file names count from 1.
+    pub(super) fn new(folder: PathBuf, repetition: u32) -> Self {
+        Self {
+            folder,
+            repetition,
+            kind: PhantomData,
+        }
+    }
+
+    /// The slot whose record is at `record`.
     pub fn of(record: &Path) -> Option<Self> {
-        Some(Self::new(
-            record.parent()?.to_owned(),
-            repetition_in(record, "run_")?,
-        ))
+        let folder = record.ancestors().nth(K::RECORD.split('/').count())?;
+        let (_, number) = record.file_stem()?.to_str()?.rsplit_once('_')?;
+        let slot = Self::new(folder.into(), number.parse::<u32>().ok()?.checked_sub(1)?);
+        (slot.record() == record).then_some(slot)
     }
 
-    pub fn fingerprint_input(&self) -> PathBuf {
-        self.file("fingerprint_input.json")
-    }
-
-    pub fn artifacts(&self) -> PathBuf {
-        self.file("artifacts")
-    }
-
-    fn file(&self, extension: &str) -> PathBuf {
-        self.folder
-            .join(format!("run_{}.{extension}", self.repetition + 1))
-    }
-}
-
-impl Slot for RunSlot {
-    const KIND: &'static str = "run";
-
-    fn new(folder: PathBuf, repetition: u32) -> Self {
-        Self { folder, repetition }
-    }
-
-    fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    fn repetition(&self) -> u32 {
+    pub fn repetition(&self) -> u32 {
         self.repetition
     }
 
-    fn record(&self) -> PathBuf {
-        self.file("json")
+    /// The file that is written last and removed first. Without it the slot is empty.
+    pub fn record(&self) -> PathBuf {
+        self.file(K::RECORD, "json")
     }
 
-    fn parts(&self) -> Result<Vec<PathBuf>> {
-        let folder = self.artifacts();
-        let artifacts = names_after(&folder, "")?
-            .into_iter()
-            .map(|name| folder.join(name));
-        Ok(artifacts.chain([self.fingerprint_input()]).collect())
-    }
-
-    fn clear(&self) -> Result<()> {
+    pub(super) fn clear(&self) -> Result<()> {
         remove_file(&self.record())?;
-        remove_file(&self.fingerprint_input())?;
-        remove_folder(&self.artifacts())
+        K::parts(self)?.iter().try_for_each(|it| remove_file(it))
+    }
+
+    fn file(&self, stem: &str, extension: &str) -> PathBuf {
+        self.folder
+            .join(format!("{stem}_{}.{extension}", self.repetition + 1))
     }
 }
 
-/// `final_result_N.json`, with the judge's prompt and answers.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GradeSlot {
-    folder: PathBuf,
-    repetition: u32,
+impl Kind for Run {
+    const NAME: &'static str = "run";
+    const RECORD: &'static str = "run";
+
+    /// A folder among the artifacts is the user's, such as an unpacked snapshot, and is left alone.
+    fn parts(slot: &RunSlot) -> Result<Vec<PathBuf>> {
+        let mut parts = files_in(&slot.artifacts())?;
+        parts.push(slot.fingerprint_input());
+        Ok(parts)
+    }
+}
+
+impl RunSlot {
+    pub(super) fn fingerprint_input(&self) -> PathBuf {
+        self.file("run", "fingerprint_input.json")
+    }
+
+    pub(super) fn artifacts(&self) -> PathBuf {
+        self.file("run", "artifacts")
+    }
+}
+
+impl Kind for Grade {
+    const NAME: &'static str = "grade";
+    const RECORD: &'static str = "raw_outputs/final_result";
+
+    fn parts(slot: &GradeSlot) -> Result<Vec<PathBuf>> {
+        Ok(vec![
+            slot.judge(),
+            slot.prompt(),
+            slot.readable_prompt(),
+            slot.summary(),
+        ])
+    }
 }
 
 impl GradeSlot {
-    /// The slot whose `final_result_N.json` is `record`.
-    pub fn of(record: &Path) -> Option<Self> {
-        let folder = record.parent()?.parent()?;
-        Some(Self::new(
-            folder.to_owned(),
-            repetition_in(record, "final_result_")?,
-        ))
-    }
-
-    pub fn summary(&self) -> PathBuf {
+    pub(super) fn summary(&self) -> PathBuf {
         self.file("evaluation_result_summary", "md")
     }
 
@@ -121,53 +134,20 @@ impl GradeSlot {
     pub(super) fn readable_prompt(&self) -> PathBuf {
         self.file("judge", "prompt.debug.md")
     }
-
-    fn file(&self, stem: &str, extension: &str) -> PathBuf {
-        self.folder
-            .join(format!("{stem}_{}.{extension}", self.repetition + 1))
-    }
 }
 
-impl Slot for GradeSlot {
-    const KIND: &'static str = "grade";
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn new(folder: PathBuf, repetition: u32) -> Self {
-        Self { folder, repetition }
+    #[test]
+    fn a_slot_is_found_from_its_record_and_from_no_other_file() {
+        let (run, grade) = (RunSlot::new("a".into(), 9), GradeSlot::new("a".into(), 9));
+        assert_eq!(RunSlot::of(&run.record()).as_ref(), Some(&run));
+        assert_eq!(GradeSlot::of(&grade.record()).as_ref(), Some(&grade));
+        for other in [run.fingerprint_input(), run.artifacts(), grade.judge()] {
+            assert_eq!((RunSlot::of(&other), GradeSlot::of(&other)), (None, None));
+        }
+        assert_eq!(RunSlot::of(Path::new("a/run_0.json")), None);
     }
-
-    fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    fn repetition(&self) -> u32 {
-        self.repetition
-    }
-
-    fn record(&self) -> PathBuf {
-        self.file("raw_outputs/final_result", "json")
-    }
-
-    fn parts(&self) -> Result<Vec<PathBuf>> {
-        Ok(vec![
-            self.judge(),
-            self.prompt(),
-            self.readable_prompt(),
-            self.summary(),
-        ])
-    }
-
-    fn clear(&self) -> Result<()> {
-        remove_file(&self.record())?;
-        self.parts()?.iter().try_for_each(|part| remove_file(part))
-    }
-}
-
-fn repetition_in(record: &Path, prefix: &str) -> Option<u32> {
-    let name = record.file_name()?.to_str()?;
-    let number: u32 = name
-        .strip_prefix(prefix)?
-        .strip_suffix(".json")?
-        .parse()
-        .ok()?;
-    number.checked_sub(1)
 }

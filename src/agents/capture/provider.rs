@@ -203,7 +203,7 @@ fn append(project: &Project, name: &str, endpoint: &Value) -> Result<()> {
         .into_iter()
         .find(|new| yaml::from_str::<Value>(new).is_ok_and(|new| new == expected))
     {
-        Some(new) => files::write_atomic(&path, new).map_err(AgentError::write(&path)),
+        Some(new) => files::write_durable(&path, new).map_err(AgentError::write(&path)),
         None => Ok(()),
     }
 }

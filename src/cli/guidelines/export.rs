@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{chosen, count};
 use crate::{
     cli::{Failure, Result, note, print},
-    files::{is_device, write_atomic, write_output},
+    files::{is_device, write_output},
     guidelines::{
         file::{agents_block, to_markdown, with_agents_block},
         memory::State,
@@ -122,7 +122,6 @@ pub fn export(state: &State, agent: Option<&str>, options: Export) -> Result<()>
             file.display()
         )));
     }
-    // AGENTS.md is often a link to a file that other tools read under another name.
-    write_atomic(&file.canonicalize().unwrap_or(file.into()), text).map_err(cannot)?;
+    write_output(file, text).map_err(cannot)?;
     print(format_args!("Wrote {}", file.display()))
 }

@@ -10,7 +10,7 @@ use std::{
 
 use super::State;
 use crate::{
-    files::{read_text, write_atomic},
+    files::{read_text, write_durable},
     guidelines::rule::{Agents, parse_agents},
 };
 
@@ -140,7 +140,7 @@ impl Stored {
             // With the stamp gone too, a failed write below does not read as a deleted memory.
             (self.stamp, self.damage, self.set_aside) = (None, None, Some(note));
         }
-        write_atomic(&self.path, serde_json::to_vec_pretty(agents)?)?;
+        write_durable(&self.path, serde_json::to_vec_pretty(agents)?)?;
         self.stamp = self.current_stamp();
         Ok(())
     }

@@ -14,7 +14,12 @@ use super::{
     edit::{Document, EditError},
     entry, files,
 };
-use crate::{config::Env, digest::Digest, files::write_atomic, guidelines::rule::format_version};
+use crate::{
+    config::Env,
+    digest::Digest,
+    files::{write_atomic, write_durable},
+    guidelines::rule::format_version,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum InstallError {
@@ -227,9 +232,7 @@ impl Installation {
         let backup = backup.expect("some number is free");
         // A copy keeps the permissions of a file that holds keys.
         fs::copy(&config, &backup).map_err(at(&backup))?;
-        // A link into a folder of dotfiles stays a link.
-        let target = config.canonicalize().map_err(at(&config))?;
-        write_atomic(&target, new).map_err(at(&target))?;
+        write_durable(&config, new).map_err(at(&config))?;
         Ok(Some(backup))
     }
 }

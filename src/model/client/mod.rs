@@ -17,13 +17,17 @@ use super::{
     ChatReply, ChatRequest, Fault, FaultKind, Meter, cost::Budget, lock, pause::Pauses,
     recording::CallTape, wire::Dialect,
 };
-use crate::config::{Env, Model};
+use crate::{
+    config::{Env, Model},
+    evidence::Usage,
+};
 
 /// Cheap to clone; clones share connections and the budget.
 #[derive(Clone)]
 pub struct Client {
     shared: Arc<Shared>,
     budget: Option<Budget>,
+    till: Arc<dyn Fn(Usage) + Send + Sync>,
     tape: Option<CallTape>,
 }
 
@@ -74,6 +78,7 @@ impl Client {
         Self {
             shared: Arc::new(shared),
             budget: None,
+            till: Arc::new(drop),
             tape: None,
         }
     }
@@ -81,6 +86,12 @@ impl Client {
     /// No request starts once `budget` is spent.
     pub fn with_budget(self, budget: Option<Budget>) -> Self {
         Self { budget, ..self }
+    }
+
+    /// `till` hears of each attempt that a provider bills, even if its trial is then dropped.
+    pub fn with_till(self, till: impl Fn(Usage) + Send + Sync + 'static) -> Self {
+        let till = Arc::new(till);
+        Self { till, ..self }
     }
 
     /// A client whose [`chat`](Self::chat) records to `tape`, or replays it and needs no key.

@@ -93,6 +93,7 @@ impl Client {
             let usage = priced(attempt.bill, model);
             if attempt.outcome.is_ok() || attempt.bill.is_some() {
                 terms.meter.add(usage);
+                (self.till)(usage);
                 self.budget
                     .iter()
                     .for_each(|budget| budget.charge(model, &usage));

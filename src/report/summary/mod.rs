@@ -59,6 +59,8 @@ pub struct Summary<'a> {
     pub total_cost_usd: Option<f64>,
     /// What this command paid.
     pub spent_usd: Option<f64>,
+    /// What all commands have paid for this suite, for trials that were not kept too.
+    pub suite_spent_usd: Option<f64>,
     pub coverage: Coverage,
     pub faults: Vec<FaultCount<'a>>,
     /// `None` if this command started no OpenClaw.
@@ -156,6 +158,7 @@ impl<'a> Summary<'a> {
             learner_cost_usd: total(&trials, |trial| trial.learner_usage).cost_usd,
             total_cost_usd: total(&trials, whole_usage).cost_usd,
             spent_usd: outcome.spent.cost_usd.map(round_cost),
+            suite_spent_usd: outcome.suite_spent.cost_usd.map(round_cost),
             coverage: Coverage::of(&trials, outcome),
             faults: count_faults(&outcome.trials),
             comparisons: sides::comparisons(outcome, &arms),

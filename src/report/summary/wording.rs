@@ -107,6 +107,10 @@ impl Summary<'_> {
             "This time",
             format!("{ran} run, {reused} reused, {graded} graded; cost {spent}"),
         )];
+        if self.suite_spent_usd > self.spent_usd {
+            let spent = format::cost(self.suite_spent_usd);
+            lines.push(("In all", format!("{spent} paid for this suite")));
+        }
         lines.extend(self.runtimes.map(|pool| ("Runtimes", runtimes(pool))));
         lines
     }

@@ -75,6 +75,7 @@ fn outcome(arms: &[(&str, &[f64])], repetitions: u32) -> Outcome {
         started_at: Timestamp::UNIX_EPOCH,
         finished_at: Timestamp::UNIX_EPOCH,
         spent: Usage::default(),
+        suite_spent: Usage::default(),
         pool: None,
         ending: Ending::Finished,
         not_run: Default::default(),

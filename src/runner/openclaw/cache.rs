@@ -75,7 +75,8 @@ async fn keep(container: &Container, file: PathBuf) -> Result<(), ContainerError
     let (_, tar) = container.get_archive("/tmp", &FOLDERS).await?;
     archives.insert(file.clone(), tar.clone());
     let write = move || {
-        if let Err(error) = files::write_atomic(&file, tar) {
+        // Code that a power cut had damaged would fail every later boot.
+        if let Err(error) = files::write_durable(&file, tar) {
             let file = file.display();
             tracing::debug!("the compile cache {file} was not saved: {error}");
         }

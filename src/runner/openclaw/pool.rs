@@ -65,7 +65,6 @@ struct State {
 impl Pool {
     pub async fn new(engine: Arc<dyn Engine>, client: Client) -> Result<Self, EngineError> {
         let capacity = engine.capacity().await?;
-        engine.remove_leftovers().await?;
         Ok(Self(Arc::new(Shared {
             engine,
             client,

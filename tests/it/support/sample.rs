@@ -95,6 +95,7 @@ pub fn outcome(root: &Path, cases: usize) -> Outcome {
         started_at: Timestamp::now(),
         finished_at: Timestamp::now(),
         spent: Usage::default(),
+        suite_spent: Usage::default(),
         pool: None,
         not_run: Default::default(),
         ending: Ending::Finished,

@@ -1,27 +1,22 @@
-//! Saving a trial's evidence, and loading it again.
+//! Puts a trial's evidence in its slot, with every secret masked.
 
-use std::{borrow::Cow, time::Duration};
+use std::borrow::Cow;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Origin, Result, RunIndex, RunSlot, Slot, Store, StoreError,
-    artifact::{Artifact, Artifacts, point_at},
-    json, read_file,
-    record::{self, Body, Head},
-    remove_file, write_file,
+    Origin, Result, RunIndex, RunSlot, Store, StoreError,
+    artifact::{Artifact, Artifacts, SNAPSHOT_ROOT, point_at},
+    disk::{files_in, read_file, write_file},
+    json, record,
 };
 use crate::{
     config::Case,
-    evidence::{Event, Evidence, OpenClawEvidence},
+    evidence::Evidence,
     id::Id,
     redact::Redactor,
     workspace::{self, Entry, Tree},
 };
-
-/// The folder inside a snapshot.
-const SNAPSHOT_ROOT: &str = "workspace";
 
 /// A finished trial, with all that its files say about it.
 pub struct NewRun<'a> {
@@ -41,28 +36,8 @@ pub struct NewRun<'a> {
     pub redactor: &'a Redactor,
 }
 
-/// A trial read back from the store.
-#[derive(Clone, Debug)]
-pub struct StoredRun {
-    pub run_id: String,
-    /// `run_N.json`, with its `uri`s pointing at where the artifacts are now.
-    pub record: Value,
-    pub evidence: Evidence,
-    /// What the trial changed in its workspace, as a unified diff.
-    pub diff: String,
-}
-
-/// What was said and changed in a trial: what reports show, without the cost of its snapshot.
-#[derive(Clone, Debug, Default)]
-pub struct Transcript {
-    pub trace: Vec<Event>,
-    pub guidelines: Vec<String>,
-    pub diff: String,
-    pub openclaw_version: Option<String>,
-}
-
 impl Store {
-    /// Stores `run` in `slot`, with every secret masked.
+    /// What `slot` held moves to the history.
     pub fn save_run(&self, slot: &RunSlot, run: NewRun) -> Result<RunIndex> {
         let NewRun {
             evidence, redactor, ..
@@ -120,17 +95,17 @@ impl Store {
         slot: &RunSlot,
         index: &mut RunIndex,
     ) -> Result<()> {
-        let record = json::load(&source.record());
-        if let Err(StoreError::Damaged { .. }) = record {
-            source.disown()?;
-        }
-        let record = record?;
+        let record = json::load(&source.record())?;
         let input = json::load(&source.fingerprint_input())?;
+        // `slot` may hold a damaged copy of `source`, which goes to the same place in the history.
+        let mut artifacts = Vec::new();
+        for path in files_in(&source.artifacts())? {
+            let copy = slot.artifacts().join(path.file_name().unwrap_or_default());
+            artifacts.extend(read_file(&path)?.map(|bytes| (copy, bytes)));
+        }
         self.supersede(slot)?;
-        for name in super::names_after(&source.artifacts(), "")? {
-            if let Some(bytes) = read_file(&source.artifacts().join(&name))? {
-                write_file(&slot.artifacts().join(name), bytes)?;
-            }
+        for (path, bytes) in artifacts {
+            write_file(&path, bytes)?;
         }
         commit(slot, record, input, index)?;
         self.release(source, slot)
@@ -202,93 +177,4 @@ pub fn masked(tree: &Tree, redactor: &Redactor) -> Tree {
         clean.insert(&redactor.text(path), entry);
     }
     clean
-}
-
-fn openclaw_metadata(record: &Value) -> &Value {
-    &record["runner_metadata"]["openclaw"]["metadata"]
-}
-
-impl RunSlot {
-    /// Reads the whole trial. Artifacts are found beside the record, never by their `uri`.
-    pub fn load(&self) -> Result<StoredRun> {
-        let path = self.record();
-        let mut record = json::load(&path)?;
-        let damaged = |error| StoreError::damaged(&path, error);
-        let head = Head::deserialize(&record).map_err(damaged)?;
-        let body = Body::deserialize(&record).map_err(damaged)?;
-        point_at(&mut record, self);
-
-        let openclaw = openclaw_metadata(&record);
-        let openclaw = match self.text(Artifact::CONFIG)? {
-            Some(config) => Some(OpenClawEvidence {
-                version: openclaw["version"].as_str().unwrap_or_default().to_owned(),
-                config: serde_json::from_str(&config).unwrap_or_default(),
-                raw_trace: (self.text(Artifact::RAW_TRACE)?).map_or(Value::Null, |text| {
-                    serde_json::from_str(&text).unwrap_or(text.into())
-                }),
-                logs: self.text(Artifact::LOGS)?.unwrap_or_default(),
-                runtime: openclaw["runtime"].clone(),
-            }),
-            None => None,
-        };
-        let seconds = head.timing.duration_seconds.unwrap_or_default();
-        let evidence = Evidence {
-            error: head.error(),
-            started_at: head.timing.started_at.unwrap_or_default(),
-            completed_at: head.timing.completed_at.unwrap_or_default(),
-            duration: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
-            trace: body.trace,
-            usage: head.usage.get(),
-            provider: body.provider,
-            workspace: self.tree(Artifact::SNAPSHOT, SNAPSHOT_ROOT)?,
-            outside: self.tree(Artifact::OUTSIDE, "")?.unwrap_or_default(),
-            omissions: body.omissions,
-            guidelines: body.guidelines,
-            learner_usage: body
-                .learner_usage
-                .map(|usage| usage.get())
-                .unwrap_or_default(),
-            openclaw,
-        };
-        let diff = self.text(Artifact::DIFF)?.unwrap_or_default();
-        Ok(StoredRun {
-            run_id: head.identity.run_id,
-            record,
-            evidence,
-            diff,
-        })
-    }
-
-    pub fn transcript(&self) -> Result<Transcript> {
-        let path = self.record();
-        let record = json::load(&path)?;
-        let body = Body::deserialize(&record).map_err(|error| StoreError::damaged(&path, error))?;
-        Ok(Transcript {
-            trace: body.trace,
-            guidelines: body.guidelines,
-            diff: self.text(Artifact::DIFF)?.unwrap_or_default(),
-            openclaw_version: openclaw_metadata(&record)["version"]
-                .as_str()
-                .map(str::to_owned),
-        })
-    }
-
-    /// Makes a run that turned out to be damaged count as missing from now on.
-    pub fn disown(&self) -> Result<()> {
-        remove_file(&self.fingerprint_input())
-    }
-
-    fn text(&self, artifact: Artifact) -> Result<Option<String>> {
-        let bytes = read_file(&self.artifacts().join(artifact.file))?;
-        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
-    }
-
-    fn tree(&self, artifact: Artifact, root: &str) -> Result<Option<Tree>> {
-        let path = self.artifacts().join(artifact.file);
-        let snapshot = read_file(&path)?.map(|bytes| workspace::from_tar_gz(&bytes, root));
-        let snapshot = snapshot
-            .transpose()
-            .map_err(|error| StoreError::damaged(&path, error))?;
-        Ok(snapshot.map(|snapshot| snapshot.tree))
-    }
 }
