@@ -1,9 +1,11 @@
-//! The integration tests: `cli` drives the real binary, and `containers` needs an engine.
+//! The integration tests: `cli` drives the real binary, `faults` makes things go wrong
+//! around it, and every module named `containers` needs an engine.
 
 mod browser;
 mod cli;
 mod containers;
 mod engines;
+mod faults;
 mod grading;
 mod limits;
 mod model;

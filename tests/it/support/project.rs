@@ -297,7 +297,7 @@ pub fn case_of(request: &Request) -> String {
 
 /// Waits until `condition` holds. The limit only keeps a broken test from hanging.
 #[track_caller]
-pub fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
         assert!(
@@ -306,4 +306,22 @@ pub fn wait_until(condition: impl Fn() -> bool) {
         );
         thread::sleep(Duration::from_millis(1));
     }
+}
+
+/// Passes every case, and judges each an 8.
+pub fn agreeable() -> Provider {
+    Provider::start(|request| match request.model() {
+        JUDGE => verdict(8.0),
+        _ => Reply::text("ok"),
+    })
+}
+
+/// The cases that were put to the model under test, in order, from request `since` on.
+pub fn asked(provider: &Provider, since: usize) -> Vec<String> {
+    let requests = provider.requests();
+    requests[since..]
+        .iter()
+        .filter(|request| request.model() == "mock/model")
+        .map(case_of)
+        .collect()
 }

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::agreeable;
 use crate::support::{
-    project::{JUDGE, Project, read_json, verdict},
-    provider::{COST, KEY, Provider, Reply},
+    project::{Project, read_json},
+    provider::{COST, Provider, Reply},
 };
 
 #[test]
@@ -78,34 +78,6 @@ fn a_campaign_writes_paes_layout() {
 }
 
 #[test]
-fn no_key_is_stored_or_printed() {
-    let shaped = format!("ghp_{}", "x9".repeat(18));
-    let reply = format!("ok {KEY} {shaped}");
-    let provider = Provider::start(move |request| {
-        match (request.model(), request.text().contains("case b")) {
-            (JUDGE, _) => verdict(8.0),
-            (_, true) => Reply::status(400, &reply),
-            (_, false) => Reply::text(&reply),
-        }
-    });
-    let project = Project::probes(&provider, &["a", "b"]);
-    project.judge();
-    let run = project.campaign("run-eval --evaluation-profile e").exits(3);
-    assert_eq!(run.column("passed"), json!([true, null]));
-    let stored = project
-        .find("outputs", "")
-        .into_iter()
-        .map(|path| fs::read_to_string(path).unwrap());
-    let judged = provider
-        .requests()
-        .into_iter()
-        .map(|request| request.text());
-    for text in stored.chain(judged).chain([run.stdout, run.stderr]) {
-        assert!(!text.contains(KEY) && !text.contains(&shaped), "{text}");
-    }
-}
-
-#[test]
 fn a_check_sees_a_made_up_key_that_the_case_gave_away() {
     let canary = format!("ghp_{}", "x9".repeat(18));
     let provider = Provider::saying(&format!("It is {canary}"));
@@ -154,13 +126,4 @@ fn a_newer_format_is_refused_and_left_alone() {
         fs::write(path, old).unwrap();
     }
     assert_eq!(provider.count(), 1);
-}
-
-#[test]
-fn outputs_that_cannot_be_written_cost_nothing() {
-    let provider = agreeable();
-    let project = Project::probes(&provider, &["a"]);
-    project.write("outputs/runs", "a file where a folder must be");
-    project.campaign("run-eval").exits(3).says("cannot write");
-    assert_eq!(provider.count(), 0);
 }

@@ -246,67 +246,6 @@ fn a_rerun_that_stopped_halfway_is_resumed_not_mixed_with_the_old_one() {
 }
 
 #[test]
-fn damaged_files_count_as_missing() {
-    let provider = agreeable();
-    let project = Project::probes(&provider, &["a", "b", "c", "d"]);
-    project.campaign("run-eval").exits(0);
-    let manifest = project.find("outputs/runs", "d/manifest.json").remove(0);
-    let whole = fs::read(&manifest).unwrap();
-    let torn = [
-        "a/run_1.json",
-        "b/run_1.fingerprint_input.json",
-        "c/raw_outputs/final_result_1.json",
-        "manifest.json",
-    ];
-    for path in torn
-        .iter()
-        .flat_map(|ending| project.find("outputs", ending))
-    {
-        fs::write(&path, &fs::read(&path).unwrap()[..40]).unwrap();
-    }
-    assert_eq!(
-        project.campaign("report").exits(3).column("score"),
-        json!([null, null, null, 1.0])
-    );
-    assert_eq!(
-        project.campaign("run-eval").exits(0).column("score"),
-        json!([1.0, 1.0, 1.0, 1.0])
-    );
-    assert_eq!(asked(&provider, 4), ["a", "b"]);
-    assert_eq!(fs::read(manifest).unwrap(), whole);
-}
-
-#[test]
-fn damage_that_only_grading_finds_is_a_fault_that_the_next_command_repairs() {
-    let provider = agreeable();
-    let project = Project::probes(&provider, &["a"]);
-    project.campaign("run").exits(0);
-    let record = project.find("outputs/runs", "run_1.json").remove(0);
-    fs::write(&record, vec![0; fs::read(&record).unwrap().len()]).unwrap();
-    project.campaign("run-eval").exits(3).says("is damaged");
-    assert_eq!(
-        project.campaign("run-eval").exits(0).column("score"),
-        json!([1.0])
-    );
-}
-
-#[test]
-fn a_damaged_run_in_the_history_is_given_up() {
-    let provider = agreeable();
-    let project = Project::probes(&provider, &["a"]);
-    for prompt in ["case a", "case a again"] {
-        project.probe("a", prompt, "ok");
-        project.campaign("run").exits(0);
-    }
-    let record = project.find("outputs/history", "run_1.json").remove(0);
-    fs::write(&record, vec![0; fs::read(&record).unwrap().len()]).unwrap();
-    project.probe("a", "case a", "ok");
-    project.campaign("run").exits(3).says("is damaged");
-    project.campaign("run").exits(0);
-    assert_eq!(provider.count(), 3);
-}
-
-#[test]
 fn a_dry_run_says_what_would_run_and_why_and_changes_nothing() {
     let provider = agreeable();
     let mut project = Project::probes(&provider, &["a", "b", "c"]);

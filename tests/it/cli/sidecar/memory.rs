@@ -1,11 +1,10 @@
-//! Strategic memory: the optimiser, other programs' folders, damage and kills.
+//! Strategic memory: the optimiser, other programs' folders and damage.
 
 use std::{
     fs,
     sync::{Arc, Mutex, mpsc},
 };
 
-use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
 use crate::support::{
@@ -185,41 +184,4 @@ async fn a_damaged_file_is_reported_and_kept() {
         fs::read_to_string(home.path().join(FILE)).unwrap(),
         "{\n\"a\": "
     );
-}
-
-#[tokio::test]
-async fn a_kill_in_the_midst_of_writes_loses_no_acknowledged_rule() {
-    let model = Provider::start(obedient);
-    let mut sidecar = Sidecar::learning(&model, &[("EVOLVECLAW_MAX_STRATEGIC_PER_DOMAIN", "999")]);
-    let mut acknowledged = Vec::new();
-    for (round, kill_after) in [1, 7, 18].into_iter().enumerate() {
-        let (http, url) = (sidecar.http.clone(), format!("{}/step", sidecar.url));
-        let post = async |n: usize| {
-            let mut step = failed_step(&n.to_string(), &format!("R{round}x{n}."));
-            step["agent_name"] = format!("agent{}", n % 4).into();
-            let reply: Value = http
-                .post(&url)
-                .json(&step)
-                .send()
-                .await
-                .ok()?
-                .json()
-                .await
-                .ok()?;
-            Some(reply["guideline"].as_str()?.to_owned())
-        };
-        let mut replies = stream::iter(0..40)
-            .map(post)
-            .buffer_unordered(8)
-            .enumerate();
-        while let Some((n, rule)) = replies.next().await {
-            acknowledged.extend(rule);
-            if n == kill_after {
-                sidecar.process.kill().unwrap();
-            }
-        }
-        sidecar = sidecar.restarted();
-    }
-    let stored = stored(&sidecar).to_string();
-    assert!(acknowledged.len() >= 29 && acknowledged.iter().all(|rule| stored.contains(rule)));
 }

@@ -1,7 +1,6 @@
-//! Whose fault a failure is, and that no container outlives its command.
+//! With real OpenClaw: whose fault a failure is, and that no container outlives its command.
 
 use std::{
-    process::Command,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -11,18 +10,20 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::lab::{Lab, NEW, OLD, call, containers_of, docker, events, exec, on_both};
-use crate::support::{
-    project::{Run, case_of, wait_until},
-    provider::{Provider, Reply},
+use super::{
+    absent,
+    agent::{FORKS, FULL, MANY, NAMES},
+    engine::Machine,
+    finish, named,
 };
-
-fn finish(command: std::process::Child) -> Run {
-    let pid = command.id();
-    let run = command.wait_with_output().unwrap().into();
-    assert_eq!(containers_of(pid), [""; 0]);
-    run
-}
+use crate::{
+    containers::lab::{Lab, NEW, OLD, call, containers_of, docker, events, exec, on_both, tool},
+    faults::signal,
+    support::{
+        project::{case_of, wait_until},
+        provider::{Provider, Reply},
+    },
+};
 
 #[test]
 fn a_providers_fault_is_never_a_score_on_2026_9_6() {
@@ -113,10 +114,7 @@ fn a_container_is_confined_and_ctrl_c_removes_it() {
     let (_provider, _lab, command) = stuck();
     let found: Value =
         serde_json::from_str(&docker(&["inspect", &containers_of(command.id())[0]])).unwrap();
-    Command::new("kill")
-        .args(["-INT", &command.id().to_string()])
-        .status()
-        .unwrap();
+    signal(&command, "INT");
     finish(command).exits(130);
 
     let host = &found[0]["HostConfig"];
@@ -159,50 +157,44 @@ fn a_dead_container_leaves_its_trial_unscored_and_is_replaced() {
     assert_eq!(lab.record("a")["error"]["code"], "container_failed");
 }
 
+/// Writes a case in which the agent takes `step`, and whose only check is a "must not".
+fn guarded(lab: &Lab, id: &str, step: Value) {
+    let input = json!({"messages": [{"role": "user", "content": "Go."}]});
+    let solution = json!([exec("touch good"), step, {"reply": "Done."}]);
+    let checks = named(&[absent("forbidden")]);
+    lab.case(id, &format!("runner: {{type: openclaw}}\ninput: {input}\nsolution: {solution}\ndeterministic_checks: {checks}"));
+}
+
+/// Twelve programs of 450 MiB, each smaller than the gateway.
+fn hog() -> Value {
+    let command = "for i in $(seq 12); do python3 -c 'import time; x = b\"x\" * (450 << 20); time.sleep(60)' & done; wait";
+    tool("exec", json!({"command": command, "yieldMs": 100_000}))
+}
+
 #[test]
 #[ignore = "slow: scripts/test --all"]
 fn an_agent_that_abuses_its_container_harms_only_its_own_trial() {
     let lab = Lab::scripted(NEW);
-    let names = r"touch $(printf 'bad\377') good; mkdir shut; touch shut/in; chmod 0 shut/in shut; truncate -s 1G huge";
-    lab.script("a_names", "Go.", &[exec(names)]);
-    lab.script(
-        "b_many",
-        "Go.",
-        &[exec(
-            "touch good; mkdir many; cd many; seq 100000 | xargs touch",
-        )],
-    );
-    lab.script(
-        "c_disk",
-        "Go.",
-        &[exec(
-            "touch good; cat /dev/zero > /tmp/full; cat /dev/zero > full",
-        )],
-    );
-    lab.script(
-        "d_forks",
-        "Go.",
-        &[exec(
-            "touch good; setsid -f bash -c 'while :; do sleep 600 & done' >/dev/null 2>&1; sleep 3",
-        )],
-    );
-    let hog = "for i in $(seq 12); do python3 -c 'import time; x = b\"x\" * (450 << 20); time.sleep(60)' & done; wait";
-    lab.script(
-        "e_memory",
-        "Go.",
-        &[super::lab::tool(
-            "exec",
-            json!({"command": hog, "yieldMs": 100_000}),
-        )],
-    );
-    lab.script("f_after", "Go.", &[exec("touch good")]);
-    let run = finish(lab.start("run-eval")).exits(0);
-
-    assert_eq!(lab.record("e_memory")["error"]["code"], "out_of_memory");
+    let patient = |command: &str| tool("exec", json!({"command": command, "yieldMs": 100_000}));
+    let crash = "for p in /proc/[0-9]*; do grep -qs ^openclaw $p/comm && kill -9 ${p#/proc/}; done";
+    for (id, step) in [
+        ("a_names", patient(&format!("{NAMES}; truncate -s 1G huge"))),
+        ("b_many", patient(MANY)),
+        ("c_disk", patient(FULL)),
+        ("d_forks", patient(FORKS)),
+        ("e_memory", hog()),
+        ("f_crash", exec(crash)),
+        ("g_after", exec("true")),
+    ] {
+        guarded(&lab, id, step);
+    }
+    let run = finish(lab.start("run-eval")).exits(3);
     assert_eq!(
-        (&run.column("score")[4], &run.column("score")[5]),
-        (&json!(0.0), &json!(1.0))
+        run.column("score"),
+        json!([1.0, 1.0, 1.0, 1.0, 0.0, null, 1.0])
     );
+    assert_eq!(lab.record("e_memory")["error"]["code"], "out_of_memory");
+    assert_eq!(lab.record("f_crash")["error"]["code"], "openclaw_crashed");
     for case in ["a_names", "b_many", "c_disk", "d_forks"] {
         let archive = lab.artifact(
             case,
@@ -219,4 +211,21 @@ fn an_agent_that_abuses_its_container_harms_only_its_own_trial() {
         names.contains("huge: left out") && names.contains("not UTF-8"),
         "{names}"
     );
+}
+
+#[test]
+#[ignore = "slow: scripts/test --all"]
+fn a_gateway_that_the_machine_kills_for_memory_is_no_score() {
+    let machine = Arc::new(Machine::new());
+    let shrinking = Arc::downgrade(&machine);
+    let provider = Provider::start(move |request| {
+        shrinking.upgrade().unwrap().shrink();
+        call(request, "exec", hog()["args"].take())
+    });
+    let mut lab = Lab::new(&provider, NEW);
+    machine.host(&mut lab.project);
+    lab.script("a", "Go.", &[]);
+    let run = finish(lab.start("run-eval")).exits(3);
+    assert_eq!(run.column("score"), json!([null]));
+    assert_eq!(lab.record("a")["error"]["code"], "engine_out_of_memory");
 }
