@@ -36,7 +36,23 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
         tracing::debug!("the limit on open files was not raised: {error}");
     }
     let runtime = tokio::runtime::Runtime::new().map_err(Failure::incomplete)?;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    runtime.spawn(return_free_memory());
     runtime.block_on(work)
+}
+
+/// glibc keeps what a thread frees for that thread's arena, and tokio moves its work to another
+/// thread at each blocking call. With hundreds of trials at once, half the memory would lie unused.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+async fn return_free_memory() {
+    // SAFETY: this is glibc's signature, and any thread may call it with any number.
+    unsafe extern "C" {
+        safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+    }
+    loop {
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        drop(tokio::task::spawn_blocking(|| malloc_trim(0)).await);
+    }
 }
 
 /// A token that Ctrl-C or SIGTERM cancels. A second signal ends the process at

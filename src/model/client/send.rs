@@ -66,7 +66,8 @@ impl Client {
         );
         let (http, url) = self.shared.connections.route(&model.endpoint)?;
         let headers = authorized(terms.headers.clone(), dialect, key);
-        let body = Bytes::from(body.to_string());
+        // It is held for as long as the model takes, so its spare capacity is given back.
+        let body = Bytes::from(body.to_string().into_bytes().into_boxed_slice());
         let configured = self.setting("CLAWLAB_STALL_SECONDS", 1.0);
         let silence = configured.or(terms.timeout).unwrap_or(DEFAULT_SILENCE);
         let mut backoff = ExponentialBuilder::new()
