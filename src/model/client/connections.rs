@@ -37,6 +37,9 @@ impl Connections {
             // A redirect would carry Anthropic's key header to whichever host it names.
             let builder = reqwest::Client::builder()
                 .redirect(redirect::Policy::none())
+                // HTTP/2 would put every call on one connection, and a server commonly allows 100
+                // streams on that. The others would wait, on the agent's clock.
+                .http1_only()
                 .connect_timeout(Duration::from_secs(15))
                 .user_agent(concat!("clawlab/", env!("CARGO_PKG_VERSION")));
             let builder = if local {
