@@ -1,7 +1,13 @@
 //! One container, from its settings to its removal.
 
-use std::{collections::HashMap, io};
+use std::{
+    collections::HashMap,
+    io,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
+use backon::{ConstantBuilder, Retryable};
 use bollard::{
     container::LogOutput,
     errors::Error,
@@ -12,6 +18,7 @@ use bollard::{
     },
 };
 use futures_util::{StreamExt, TryStreamExt};
+use tokio::io::BufWriter;
 use tokio_util::sync::CancellationToken;
 
 use super::{connection::cause, endpoint::Brand, leftovers};
@@ -31,6 +38,7 @@ pub async fn launch(
     };
     api.create_container(Some(options), describe(spec, brand))
         .await?;
+    warn_once_if_unlimited(api, name).await;
     let options = AttachContainerOptions {
         stream: true,
         stdin: true,
@@ -49,10 +57,28 @@ pub async fn launch(
         });
     Ok(Attached {
         name: name.to_owned(),
-        stdin: streams.input,
+        // Over TCP, a frame's body would otherwise wait for its header to be acknowledged.
+        stdin: Box::pin(BufWriter::new(streams.input)),
         output: output.boxed(),
         lease,
     })
+}
+
+/// An engine drops the limits that it cannot enforce. Rootless Podman claims them all the same, so
+/// only the container's own record tells.
+async fn warn_once_if_unlimited(api: &bollard::Docker, name: &str) {
+    static LOOKED: AtomicBool = AtomicBool::new(false);
+    if LOOKED.swap(true, Ordering::Relaxed) {
+        return;
+    }
+    let record = api.inspect_container(name, None).await;
+    if let Some(kept) = record.ok().and_then(|record| record.host_config)
+        && kept.memory.min(kept.pids_limit) <= Some(0)
+    {
+        tracing::warn!(
+            "the engine does not limit a container's memory or processes, so an agent can exhaust its host; a rootless engine needs cgroup v2 for that"
+        );
+    }
 }
 
 /// Mount options by folder.
@@ -123,7 +149,20 @@ pub async fn remove(api: &bollard::Docker, name: &str) {
         v: true,
         link: false,
     };
-    match api.remove_container(name, Some(options)).await {
+    // Podman fails to kill a container that ends by itself at that moment.
+    let raced = |error: &Error| {
+        matches!(
+            error,
+            Error::DockerResponseServerError {
+                status_code: 500,
+                ..
+            }
+        )
+    };
+    let removal = (|| api.remove_container(name, Some(options.clone())))
+        .retry(ConstantBuilder::new().with_delay(Duration::from_millis(250)))
+        .when(raced);
+    match removal.await {
         Ok(())
         | Err(Error::DockerResponseServerError {
             status_code: 404, ..

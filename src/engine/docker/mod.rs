@@ -92,12 +92,12 @@ impl Engine for Docker {
 
     fn capacity(&self) -> BoxFuture<'_, Result<Option<Capacity>, EngineError>> {
         async {
-            let info = self.connection.api.info().await.map_err(failed("describe itself"))?;
-            if info.memory_limit == Some(false) || info.pids_limit == Some(false) {
-                tracing::warn!(
-                    "the engine cannot limit a container's memory or processes, so an agent can exhaust its host; a rootless engine needs cgroup v2 for that"
-                );
-            }
+            let info = self
+                .connection
+                .api
+                .info()
+                .await
+                .map_err(failed("describe itself"))?;
             Ok(Some(Capacity {
                 cores: info.ncpu.unwrap_or(1) as usize,
                 memory_bytes: info.mem_total.unwrap_or_default() as u64,
