@@ -105,7 +105,7 @@ pub struct Lab {
     outcomes: HashMap<(Part, Vec<String>), Arc<Outcome>>,
     observer: Observer,
     cancel: CancellationToken,
-    _lock: Lock,
+    pub(super) lock: Lock,
 }
 
 impl Lab {
@@ -145,7 +145,7 @@ impl Lab {
             .and_then(|name| env.get(name));
         let screen = Screen::new(Redactor::new(key.map(str::to_owned)));
         Ok(Self {
-            _lock: store.lock()?,
+            lock: store.lock()?,
             advisor: Advisor::new(client, plan.model.clone(), screen),
             journal: Journal {
                 folder: plan.folder().join("journal"),
@@ -215,6 +215,7 @@ impl Lab {
 
     /// A fault must not decide what is learned, so an incomplete campaign ends the learning.
     async fn run(&mut self, parts: &[Part], rules: &[String]) -> Result<Outcome> {
+        self.lock.check()?;
         let campaign = self.plan.campaign(parts, rules)?;
         let outcome = campaign
             .run(self.observer.clone(), self.cancel.clone())

@@ -97,6 +97,7 @@ pub async fn evolve(lab: &mut Lab, learner: Learner) -> Result<Evolution> {
     };
     evolution.finished = ended.is_ok();
     evolution.learner_usage = lab.used;
+    lab.lock.check()?;
     let saved = evolution.save();
     ended.and(saved)?;
     evolution.record(&lab.plan)?;

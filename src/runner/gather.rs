@@ -45,34 +45,31 @@ pub async fn files(
 }
 
 /// Why the kernel has killed one of a container's processes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 pub enum Shortage {
     /// The container reached its own limit on memory.
+    #[error("the agent used up the container's memory")]
     Container,
     /// The engine's machine ran out first, which other programs may have caused.
+    #[error(
+        "the engine's machine ran out of memory, and killed a process of this trial\n\
+         help: lower --jobs, or give the engine more memory"
+    )]
     Machine,
 }
 
 impl From<Shortage> for RunError {
     fn from(shortage: Shortage) -> Self {
-        let (blame, code, message) = match shortage {
-            Shortage::Container => (
-                Blame::Agent,
-                "out_of_memory",
-                "the agent used up the container's memory",
-            ),
-            Shortage::Machine => (
-                Blame::Infrastructure,
-                "engine_out_of_memory",
-                "the engine's machine ran out of memory, and killed a process of this trial\n\
-                 help: lower --jobs, or give the engine more memory",
-            ),
+        let (blame, code) = match shortage {
+            Shortage::Container => (Blame::Agent, "out_of_memory"),
+            Shortage::Machine => (Blame::Infrastructure, "engine_out_of_memory"),
         };
-        Self::new(Status::Failed, blame, code, message)
+        Self::new(Status::Failed, blame, code, shortage)
     }
 }
 
+/// `None` if no process was killed for memory.
 pub async fn shortage(container: &Container) -> Result<Option<Shortage>, ContainerError> {
     container.call("shortage", json!({})).await
 }

@@ -7,7 +7,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 pub use super::container::WORKSPACE;
-use super::container::{Container, ContainerError, Services};
+use super::{
+    container::{Container, ContainerError, Services},
+    gather::{Shortage, shortage},
+};
 use crate::{
     config::Network,
     engine::{Engine, Image},
@@ -62,7 +65,12 @@ impl Sandbox {
         timeout: Duration,
     ) -> Result<Finished, ContainerError> {
         let args = json!({"argv": argv, "cwd": WORKSPACE, "timeoutMs": timeout.as_millis() as u64, "limit": MAX_OUTPUT_BYTES});
-        let (finished, stdout) = self.0.exchange("exec", args, stdin, timeout).await?;
+        let (finished, stdout): (Finished, _) =
+            self.0.exchange("exec", args, stdin, timeout).await?;
+        // A check that failed for this reason would be held against the agent.
+        if finished.code != Some(0) && shortage(&self.0).await? == Some(Shortage::Machine) {
+            return Err(ContainerError::Refused(Shortage::Machine.to_string()));
+        }
         Ok(Finished { stdout, ..finished })
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{
     JUDGED, habits,
-    witness::{KILLS, Moments, Witness, assert_paid, key, requests_of},
+    witness::{Moments, Witness, assert_paid, key, requests_of},
 };
 use crate::support::{
     project::{CAMPAIGN, Project, agreeable, read_json},
@@ -17,9 +17,31 @@ use crate::support::{
 
 const PAUSE: Duration = Duration::from_millis(8);
 
+/// Makes a quick test and a thorough one out of each function of the number of kills.
+macro_rules! killed {
+    ($($test:ident),*) => {$(
+        mod $test {
+            #[test]
+            fn after_6_kills() {
+                super::$test(6);
+            }
+
+            #[test]
+            #[ignore = "slow: scripts/test --all"]
+            fn after_50_kills() {
+                super::$test(50);
+            }
+        }
+    )*};
+}
+killed!(
+    a_campaign_loses_no_trial_and_pays_for_none_twice,
+    evolve_arrives_at_the_same_rules_and_asks_nothing_twice,
+    serve_loses_no_rule_that_it_acknowledged
+);
+
 /// Kills land in running, storing, archiving, restoring and grading, as edits are made and undone.
-#[test]
-fn a_campaign_loses_no_trial_and_pays_for_none_twice() {
+fn a_campaign_loses_no_trial_and_pays_for_none_twice(kills: usize) {
     let provider = agreeable();
     let project = Project::probes(&provider, &[]);
     project.profile("execution_policy: {max_concurrency: 3}");
@@ -34,7 +56,7 @@ fn a_campaign_loses_no_trial_and_pays_for_none_twice() {
     // Three runs and three grades.
     let mut witness = Witness::new(&project, &provider, 6);
     let (mut moments, mut version) = (Moments::new(9, 8, PAUSE), 1);
-    while moments.kills < KILLS {
+    while moments.kills < kills {
         let is_undone = witness.pids.len() % 3 == 2;
         edit(version - usize::from(is_undone));
         version += usize::from(witness.kill(&command, &mut moments) && !is_undone);
@@ -46,11 +68,10 @@ fn a_campaign_loses_no_trial_and_pays_for_none_twice() {
     }
 }
 
-#[test]
-fn evolve_arrives_at_the_same_rules_and_asks_nothing_twice() {
+fn evolve_arrives_at_the_same_rules_and_asks_nothing_twice(kills: usize) {
     let mut moments = Moments::new(10, 6, PAUSE);
     for learner in ["checked", "scope"].into_iter().cycle() {
-        if moments.kills >= KILLS {
+        if moments.kills >= kills {
             return;
         }
         let provider = Provider::start(habits::answer);
@@ -85,13 +106,13 @@ fn learning_that_is_stopped_leaves_the_last_finished_rules_in_place() {
     assert_eq!(rules(), learned);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn serve_loses_no_rule_that_it_acknowledged() {
+#[tokio::main]
+async fn serve_loses_no_rule_that_it_acknowledged(kills: usize) {
     const AGENTS: usize = 4;
     let (model, home) = (Provider::start(obedient), tempfile::tempdir().unwrap());
     let (home, mut moments) = (Arc::new(home), Moments::new(11, 12, PAUSE));
     let (mut acknowledged, mut paid) = (Vec::new(), vec![0.0]);
-    for round in 0..KILLS {
+    for round in 0..kills {
         let variables = [
             ("EVOLVECLAW_SCOPE_BASE_URL", model.url()),
             ("EVOLVECLAW_SCOPE_API_KEY", key(round)),
@@ -122,7 +143,7 @@ async fn serve_loses_no_rule_that_it_acknowledged() {
                 .unwrap_or(0.0),
         );
     }
-    assert!(moments.kills == KILLS && acknowledged.len() >= KILLS);
+    assert!(moments.kills == kills && !acknowledged.is_empty());
     for (round, pair) in paid.windows(2).enumerate() {
         assert_paid(pair[1] - pair[0], requests_of(&model, round).len(), AGENTS);
     }

@@ -20,9 +20,6 @@ use crate::support::{
     provider::{COST, Provider, Request},
 };
 
-/// How often each kind of command is killed.
-pub const KILLS: usize = 50;
-
 /// Each is a number of requests and then a pause, so that a slow machine meets the same phases.
 pub struct Moments {
     random: ChaCha8Rng,

@@ -221,16 +221,17 @@ impl Drop for Machine {
 
 #[test]
 #[ignore = "slow: scripts/test --all"]
-fn a_command_that_the_machine_kills_for_memory_is_no_score() {
+fn a_tool_or_check_that_the_machine_kills_for_memory_is_no_score() {
     let machine = Arc::new(Machine::new());
     let shrinking = Arc::downgrade(&machine);
+    let allocate = |mebibytes: u32| format!("python3 -c 'x = b\"x\" * ({mebibytes} << 20)'");
     let provider = Provider::start(move |request| {
         if !request.tool_results().is_empty() {
             return Reply::text("Done.");
         }
         shrinking.upgrade().unwrap().shrink();
         let need = if case_of(request) == "a" { 1000 } else { 10 };
-        let command = format!("python3 -c 'x = b\"x\" * ({need} << 20)' && touch made");
+        let command = format!("{} && touch made; true", allocate(need));
         Reply::tool("exec_shell", json!({"command": command}))
     });
     let mut project = project(&provider);
@@ -238,8 +239,10 @@ fn a_command_that_the_machine_kills_for_memory_is_no_score() {
     for id in ["a", "b"] {
         shell_case(&project, id, &[], &[exists("made")]);
     }
+    let check = json!({"kind": "command", "run": allocate(1000)});
+    shell_case(&project, "c", &[], &[check]);
     let run = finish(project.start(RUN))
         .exits(3)
         .says("machine ran out of memory");
-    assert_eq!(run.column("score"), json!([null, 1.0]));
+    assert_eq!(run.column("score"), json!([null, 1.0, null]));
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{RUN, exists, finish, project, shell_case};
 use crate::{
     containers::lab::containers_of,
-    faults::witness::{KILLS, Moments, Witness},
+    faults::witness::{Moments, Witness},
     support::{
         project::{CAMPAIGN, wait_until},
         provider::{Provider, Reply, Request},
@@ -49,7 +49,7 @@ fn a_killed_campaigns_containers_go_and_anothers_stay() {
     let mut witness = Witness::new(&project, &provider, 2);
     // The pause is about as long as a container takes to start.
     let (mut moments, mut cases) = (Moments::new(12, 5, Duration::from_millis(400)), 0);
-    while moments.kills < KILLS {
+    while moments.kills < 50 {
         while cases < project.find("outputs/runs", "/run_1.json").len() + 4 {
             shell_case(&project, &format!("job{cases}"), &[], &[exists("made")]);
             cases += 1;

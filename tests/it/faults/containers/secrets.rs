@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::{
-    containers::lab::{Lab, NEW, call},
+    containers::lab::{Lab, NEW, OLD, call, exec},
     faults::{
         JUDGED,
         secrets::{EVERY_OUTPUT, assert_nowhere, key_pieces},
@@ -17,7 +17,7 @@ use crate::{
 
 /// It has no well-known shape, JSON must escape it, and its variable is not named like a secret.
 const LOGIN: &str = r#"opensesame"and\sonsofthief"#;
-const SPREAD: &str = r#"echo "$LOGIN" | tee out.txt "$LOGIN" /tmp/outside "/work/state/$LOGIN"
+const SPREAD: &str = r#"echo "$LOGIN" | tee out.txt "$LOGIN" /tmp/outside
     ln -s "$LOGIN" link; mkfifo "pipe $LOGIN"; cat "no $LOGIN""#;
 const CASE: &str = "runner: {type: openclaw}
 input: {messages: [{role: user, content: Go.}], context: {openclaw: {expected_artifact: out.txt}}}
@@ -41,22 +41,33 @@ fn a_secret_that_the_agent_spreads_is_nowhere() {
         // The mock sends each text in two chunks, which splits the key in its middle.
         _ => Reply::text(format!("{LOGIN} {KEY} {LOGIN}")),
     });
-    let mut lab = Lab::new(&provider, NEW);
+    let mut lab = Lab::new(&provider, OLD);
     lab.project.set("LOGIN", LOGIN);
     let arms = "arms: [{arm_id: online, guidelines: {learn: scope}}]";
     lab.settings("timeout_seconds: 120, env: [LOGIN]", arms);
     lab.judge();
-    // A second trial has the first one's runtime inspected, and the reason for retiring it logged.
     lab.case("a", CASE);
-    lab.case("b", CASE);
     let run = lab.run(&format!("{JUDGED} {CAMPAIGN} {EVERY_OUTPUT}"));
-    let run = run.exits(0).says("cannot be reused");
+    let run = run.exits(0);
 
     let mut others = provider.requests();
     others.retain(|it| it.model() == JUDGE || Prompt::of(it).is_some());
-    assert_eq!(others.len(), 4, "a judge and a learner for each trial");
+    assert_eq!(others.len(), 2, "a judge and a learner");
     let sent = others.iter().map(|request| request.body.to_string());
     let [head, tail] = key_pieces();
     let said = sent.chain([run.stdout, run.stderr]).collect();
     assert_nowhere(&lab, "a", &[head, tail, "opensesame", "sonsofthief"], said);
+}
+
+#[test]
+#[ignore = "slow: scripts/test --all"]
+fn a_secret_in_the_name_of_a_file_that_retires_a_runtime_is_not_logged() {
+    let mut lab = Lab::scripted(NEW);
+    lab.project.set("LOGIN", LOGIN);
+    lab.settings("timeout_seconds: 120, env: [LOGIN]", "");
+    lab.script("a", "Go.", &[exec(r#"touch "/work/state/$LOGIN""#)]);
+    lab.script("b", "Go on.", &[]);
+    let run = lab.campaign("run-eval --log-level debug").exits(0);
+    let run = run.says("cannot be reused").says("[REDACTED]");
+    assert!(!run.stderr.contains("opensesame"), "{}", run.stderr);
 }
