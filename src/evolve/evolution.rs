@@ -80,6 +80,10 @@ pub enum Decision {
     Rejected {
         gain: f64,
     },
+    /// It did not help the training cases that it was meant for, so it was not validated.
+    Ineffective {
+        gain: f64,
+    },
     /// Refused without a trial.
     Dropped {
         reason: String,
@@ -94,6 +98,9 @@ impl fmt::Display for Attempt {
         match &self.decision {
             Decision::Kept { gain, .. } => write!(f, "kept (validation {})", difference(*gain)),
             Decision::Rejected { gain } => write!(f, "rejected (validation {})", difference(*gain)),
+            Decision::Ineffective { gain } => {
+                write!(f, "no help (its own cases {})", difference(*gain))
+            }
             Decision::Dropped { reason } => write!(f, "dropped ({reason})"),
             Decision::Pruned { gain } => write!(f, "pruned ({} without it)", difference(*gain)),
         }?;

@@ -55,21 +55,20 @@ impl Plan {
 
     /// What the first campaign would do. The later ones depend on what is learned.
     pub async fn preview(&self) -> Result<Preview> {
-        Ok(self.campaign(&BOTH, &[])?.preview().await?)
+        Ok(self
+            .campaign(self.baseline.training(&BOTH, &[]))?
+            .preview()
+            .await?)
     }
 
-    fn campaign(&self, parts: &[Part], rules: &[String]) -> Result<Campaign> {
+    fn campaign(&self, selection: Selection) -> Result<Campaign> {
         let options = Options {
             outputs: Some(self.folder().join("trials")),
             // Only the test of the frozen rules is recorded.
             recording: None,
             ..self.options.clone()
         };
-        Ok(Campaign::new(
-            &self.project,
-            self.baseline.training(parts, rules),
-            options,
-        )?)
+        Ok(Campaign::new(&self.project, selection, options)?)
     }
 }
 
@@ -171,27 +170,29 @@ impl Lab {
         let mut missing = parts.to_vec();
         missing.retain(|&part| !self.outcomes.contains_key(&key(part)));
         if !missing.is_empty() {
-            let outcome = Arc::new(self.run(&missing, rules).await?);
+            let outcome = Arc::new(
+                self.run(self.plan.baseline.training(&missing, rules))
+                    .await?,
+            );
             self.outcomes
                 .extend(missing.iter().map(|&part| (key(part), outcome.clone())));
         }
-        let mut scores: BTreeMap<Id, Vec<f64>> = BTreeMap::new();
+        let mut scores = Scores::new();
         for &part in parts {
             let trials = self.scored(&self.outcomes[&key(part)], part);
             if trials.is_empty() {
                 return Err(EvolveError::Unscored(part));
             }
-            for trial in trials {
-                scores
-                    .entry(trial.case_id.clone())
-                    .or_default()
-                    .extend(trial.score);
-            }
+            scores.extend(means(trials));
         }
-        let means = scores
-            .into_iter()
-            .filter_map(|(case, all)| Some((case, mean(all)?)));
-        Ok(means.collect())
+        Ok(scores)
+    }
+
+    /// The scores of a few training cases under `rules`.
+    pub(super) async fn sample(&mut self, cases: &[Id], rules: &[String]) -> Result<Scores> {
+        let mut selection = self.plan.baseline.training(&[Part::Train], rules);
+        selection.cases.retain(|it| cases.contains(&it.case.id));
+        Ok(means(self.run(selection).await?.trials.iter()))
     }
 
     /// The training trials under `rules`, in the seed's order.
@@ -214,9 +215,9 @@ impl Lab {
     }
 
     /// A fault must not decide what is learned, so an incomplete campaign ends the learning.
-    async fn run(&mut self, parts: &[Part], rules: &[String]) -> Result<Outcome> {
+    async fn run(&mut self, selection: Selection) -> Result<Outcome> {
         self.lock.check()?;
-        let campaign = self.plan.campaign(parts, rules)?;
+        let campaign = self.plan.campaign(selection)?;
         let outcome = campaign
             .run(self.observer.clone(), self.cancel.clone())
             .await?;
@@ -250,4 +251,16 @@ impl Lab {
         self.used += usage;
         self.spent += usage;
     }
+}
+
+fn means<'a>(trials: impl IntoIterator<Item = &'a TrialResult>) -> Scores {
+    let mut scores: BTreeMap<Id, Vec<f64>> = BTreeMap::new();
+    for trial in trials {
+        let case = scores.entry(trial.case_id.clone()).or_default();
+        case.extend(trial.score);
+    }
+    let means = scores
+        .into_iter()
+        .filter_map(|(case, all)| Some((case, mean(all)?)));
+    means.collect()
 }

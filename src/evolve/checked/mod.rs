@@ -6,7 +6,9 @@
 
 mod cluster;
 mod details;
+mod example;
 mod propose;
+mod question;
 
 use self::cluster::{Cluster, alike, likeness};
 use super::{
@@ -21,11 +23,17 @@ use crate::{
 
 /// Each edit costs a run of the validation cases.
 const EDITS_PER_ROUND: usize = 12;
+/// The most training cases on which an edit must help before it is validated.
+const REHEARSED: usize = 3;
 
 pub(super) async fn learn(lab: &mut Lab, evolution: &mut Evolution) -> Result<()> {
     // One campaign for both parts saves a boot.
     lab.scores(&BOTH, &[]).await?;
-    let mut run = Run { lab, evolution };
+    let mut run = Run {
+        lab,
+        evolution,
+        at_start: Scores::new(),
+    };
     let mut earlier = Vec::new();
     for round in 1..=run.lab.plan.rounds {
         run.evolution.rounds = round;
@@ -35,6 +43,7 @@ pub(super) async fn learn(lab: &mut Lab, evolution: &mut Evolution) -> Result<()
         let lessons = run.lab.lessons(&earlier).await?;
         let mut clusters = cluster::of(&lessons);
         let kinds = count(clusters.len(), "kind");
+        run.at_start = run.lab.scores(&[Part::Train], &earlier).await?;
         run.lab
             .say(&format!("checked, round {round}: {kinds} of failure"));
         // Kinds that were tried and failed must not keep new ones waiting.
@@ -53,6 +62,8 @@ pub(super) async fn learn(lab: &mut Lab, evolution: &mut Evolution) -> Result<()
 struct Run<'a> {
     lab: &'a mut Lab,
     evolution: &'a mut Evolution,
+    /// The training cases' scores when this round began.
+    at_start: Scores,
 }
 
 impl Run<'_> {
@@ -60,10 +71,12 @@ impl Run<'_> {
     async fn mend(&mut self, cluster: &Cluster<'_>) -> Result<()> {
         if !self.lab.plan.model.is_scripted() {
             let target = self.culprit(cluster).await?;
-            let old = target.map(|at| self.evolution.rules[at].text.as_str());
+            let old = target.map(|at| example::bare(&self.evolution.rules[at].text));
             let prompt = propose::prompt(cluster, old, &self.tried(cluster));
             if let Some(text) = propose::ask(self.lab, prompt).await?
-                && self.attempt(cluster, &text, Author::Model, target).await?
+                && self
+                    .attempt(cluster, example::bare(&text), Author::Model, target)
+                    .await?
             {
                 return Ok(());
             }
@@ -122,6 +135,7 @@ impl Run<'_> {
         author: Author,
         target: Option<usize>,
     ) -> Result<bool> {
+        let text = &self.illustrated(cluster, text).await?;
         let screen = self.lab.advisor.screen();
         let mut rule = LearnedRule {
             text: screen.redact(text).into_owned(),
@@ -150,6 +164,14 @@ impl Run<'_> {
         let mut edited = present.clone();
         let replaces = target.map(|at| edited.remove(at));
         edited.insert(target.unwrap_or(present.len()), rule.text.clone());
+        if let Some(gain) = self
+            .rehearse(cluster, &edited)
+            .await?
+            .filter(|&it| it <= TIE)
+        {
+            self.record(&rule, Decision::Ineffective { gain });
+            return Ok(false);
+        }
         let Effect { gain, up, down } = self.effect(&[Part::Validation], &present, &edited).await?;
         if gain <= TIE {
             self.record(&rule, Decision::Rejected { gain });
@@ -168,6 +190,32 @@ impl Run<'_> {
             .rules
             .insert(target.unwrap_or(present.len()), rule);
         Ok(true)
+    }
+
+    /// `text` with an example, if it is a rule that may be tried and stays one.
+    async fn illustrated(&mut self, cluster: &Cluster<'_>, text: &str) -> Result<String> {
+        let admits =
+            |lab: &Lab, text: &str| details::admit(text, cluster, lab.advisor.screen()).is_ok();
+        if !self.lab.plan.model.is_scripted()
+            && admits(self.lab, text)
+            && let Some(longer) = example::illustrate(self.lab, text).await?
+            && admits(self.lab, &longer)
+        {
+            return Ok(longer);
+        }
+        Ok(text.to_owned())
+    }
+
+    /// What `rules` gain on a few of the cases that they are meant to mend. `None` if validation
+    /// is hardly dearer than finding that out.
+    async fn rehearse(&mut self, cluster: &Cluster<'_>, rules: &[String]) -> Result<Option<f64>> {
+        let mut cases = cluster.cases();
+        cases.truncate(REHEARSED);
+        if self.lab.plan.baseline.split.size(Part::Validation) <= 2 * cases.len() {
+            return Ok(None);
+        }
+        let after = self.lab.sample(&cases, rules).await?;
+        Ok(Some(Effect::between(&self.at_start, &after).gain))
     }
 
     /// Counts what the last round's rules did to the training cases. A gain goes to the rule that

@@ -20,6 +20,7 @@ fn answer(request: &Request, rule: &str) -> Reply {
     if request.model() == LEARNER {
         return Reply::text(match text.contains("is_duplicate") {
             true => json!({"is_duplicate": false, "scope": "strategic", "confidence": 0.95}),
+            false if text.contains("Rule: Salute") => json!({"wrong": "Bye", "right": "A salute"}),
             false => json!({"rule": rule, "update_text": rule, "confidence": "high"}),
         });
     }
@@ -168,20 +169,20 @@ fn a_rule_that_passes_validation_but_harms_more_cases_is_pruned() {
 #[test]
 fn a_killed_run_goes_on_without_repeating_a_call() {
     let provider = Provider::start(|request| {
-        let seconds = if request.index == 4 { 3600 } else { 0 };
+        let seconds = if request.index == 5 { 3600 } else { 0 };
         answer(request, GOOD).after(Duration::from_secs(seconds))
     });
     let project = project(&provider, 6);
     let mut first = project.start(AB);
-    // Three static trials, the learner's answer, and then the candidate's trial.
-    wait_until(|| provider.count() == 5);
+    // Three static trials, the learner's rule and example, and then the candidate's trial.
+    wait_until(|| provider.count() == 6);
     first.kill().unwrap();
     first.wait().unwrap();
 
     let summary = project.campaign(AB).exits(0).json();
     assert_eq!(summary["comparisons"][0]["verdict"], "better");
-    assert_eq!(asked_of_learner(&provider).len(), 1);
-    assert_eq!(provider.count(), 5 + 1 + 2 + 12);
+    assert_eq!(asked_of_learner(&provider).len(), 2);
+    assert_eq!(provider.count(), 6 + 1 + 2 + 12);
 }
 
 #[test]
@@ -196,7 +197,7 @@ fn the_cost_limit_covers_trials_and_learner_together() {
         (4, 1)
     );
     project.campaign(AB).exits(0);
-    assert_eq!(provider.count(), 4 + 1 + 2 + 12);
+    assert_eq!(provider.count(), 4 + 1 + 1 + 2 + 12);
 }
 
 #[test]
@@ -275,4 +276,29 @@ fn a_replay_tests_the_recorded_rules_without_learning() {
     assert_eq!(summary["comparisons"][0]["verdict"], "better");
     assert_eq!(summary["ab"]["evolutions"][0]["rules"][0]["text"], GOOD);
     assert_eq!(provider.count(), calls);
+}
+
+#[test]
+fn a_rule_gets_an_example_from_a_model_that_sees_no_trial() {
+    let (provider, project) = proposing("Salute at the end.", 0);
+    let evolution = project.run(EVOLVE).exits(0).json();
+    let rule = r#"Salute at the end. Not "Bye" but "A salute"."#;
+    assert_eq!(column(&evolution["rules"], "text"), json!([rule]));
+    assert!(!asked_of_learner(&provider)[1].contains("Do job"));
+}
+
+#[test]
+fn a_rule_that_does_not_help_its_own_cases_is_spared_validation() {
+    let (provider, project) = proposing("Try harder.", 0);
+    for n in 1..6 {
+        let style = "{kind: reply_matches, pattern: ahoy}";
+        write_case(&project, &format!("validation_{n}"), "validation", style);
+    }
+    let evolution = project.run(EVOLVE).exits(0).json();
+    assert_eq!(evolution["attempts"][0]["decision"], "ineffective");
+    let requests = provider.requests();
+    let validated = requests
+        .iter()
+        .filter(|it| it.text().contains("job validation"));
+    assert_eq!(validated.count(), 6);
 }
