@@ -138,6 +138,29 @@ fn a_harmful_rule_is_rejected_and_nothing_is_tested() {
 }
 
 #[test]
+fn a_harmful_rule_is_taken_out_of_the_edits_that_are_tried_together() {
+    let provider = Provider::start(|request| match request.text() {
+        text if request.model() == LEARNER && text.contains("Shout") => answer(request, "Be loud."),
+        text if request.model() == LEARNER || !text.contains("Be loud") => answer(request, GOOD),
+        text if text.contains("job validation") => Reply::text("ahoy!"),
+        _ => Reply::text("done, ahoy!"),
+    });
+    let project = project(&provider, 0);
+    let check = "{check_id: c, feedback: Shout., declarative: {kind: reply_matches, pattern: '!'}}";
+    let input = "{messages: [{role: user, content: Call me}]}";
+    project.case("loud", &format!(
+        "runner: {{type: llm_probe}}\ninput: {input}\ntags: [train]\ndeterministic_checks: [{check}]"
+    ));
+    let evolution = project.run(EVOLVE).exits(0).json();
+    let first = &evolution["attempts"][0];
+    assert_eq!(
+        json!([first["rule"], first["decision"], first["gain"]]),
+        json!(["Be loud.", "rejected", -0.5])
+    );
+    assert_eq!(column(&evolution["rules"], "text"), json!([GOOD]));
+}
+
+#[test]
 fn a_rule_that_quotes_its_task_is_dropped_untried() {
     let (provider, project) = proposing("In train_0, salute.", 0);
     let evolution = project.run(EVOLVE).exits(0).json();
