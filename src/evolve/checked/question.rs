@@ -5,8 +5,8 @@ use serde_json::{Map, json};
 
 use crate::{
     evolve::{Lab, Result},
-    guidelines::advisor::AskError,
-    model::{ChatRequest, Meter, ReplySchema},
+    guidelines::advisor::{Advisor, AskError},
+    model::{ChatRequest, FaultKind, Meter, ReplySchema},
 };
 
 /// The answer is an object whose `fields` are strings. `None` if the model gives none.
@@ -17,7 +17,7 @@ pub(super) async fn ask<T: Serialize + DeserializeOwned>(
     fields: &[&str],
 ) -> Result<Option<T>> {
     let prompt = lab.advisor.screen().redact(&prompt).into_owned();
-    let key = lab.key(json!([system, prompt, fields]));
+    let key = lab.key(json!([system, prompt]));
     if let Some((answer, usage)) = lab.journal.recall(key) {
         lab.used += usage;
         return Ok(answer);
@@ -40,7 +40,9 @@ pub(super) async fn ask<T: Serialize + DeserializeOwned>(
     };
     let meter = Meter::default();
     let advisor = lab.advisor.metered_by(&meter);
-    let answer = lab.unless_interrupted(advisor.send::<T>(request)).await?;
+    let answer = lab
+        .unless_interrupted(steadily::<T>(&advisor, request))
+        .await?;
     lab.charge(meter.total());
     let answer = match answer {
         // Through text, so that no secret in any field reaches the journal.
@@ -55,4 +57,19 @@ pub(super) async fn ask<T: Serialize + DeserializeOwned>(
     };
     lab.journal.keep(key, &answer, meter.total())?;
     Ok(answer)
+}
+
+/// At temperature 0, since a small model garbles a rule when it samples. Reasoning models refuse it.
+async fn steadily<T: DeserializeOwned>(
+    advisor: &Advisor,
+    request: ChatRequest,
+) -> std::result::Result<T, AskError> {
+    let mut steady = request.clone();
+    steady.options.insert("temperature".into(), 0.into());
+    match advisor.send(steady).await {
+        Err(AskError::Provider(fault)) if fault.kind == FaultKind::Rejected => {
+            advisor.send(request).await
+        }
+        answer => answer,
+    }
 }

@@ -325,3 +325,16 @@ fn a_rule_that_does_not_help_its_own_cases_is_spared_validation() {
         .filter(|it| it.text().contains("job validation"));
     assert_eq!(validated.count(), 6);
 }
+
+#[test]
+fn a_learner_that_refuses_a_temperature_is_asked_without() {
+    let provider = Provider::start(|request| match request.body["temperature"].is_null() {
+        false if request.model() == LEARNER => {
+            Reply::status(400, "Unsupported value: 'temperature'")
+        }
+        _ => answer(request, GOOD),
+    });
+    let evolution = project(&provider, 0).run(EVOLVE).exits(0).json();
+    assert_eq!(column(&evolution["rules"], "text"), json!([GOOD]));
+    assert!(asked_of_learner(&provider)[0].contains(r#""temperature":0"#));
+}
