@@ -32,10 +32,12 @@ pub struct Chosen {
 }
 
 /// Loads a suite and its cases, sorted by id: all of them, or `only` those if any are named.
+/// `shelf` has the folders of cases that are already loaded whole.
 pub fn load_suite(
     project: &Project,
     source: &Source,
     only: &[String],
+    shelf: &[(Folder, Vec<Loaded>)],
     endpoints: &Endpoints,
     findings: &mut Findings,
 ) -> Option<(Suite, Vec<Chosen>)> {
@@ -52,18 +54,20 @@ pub fn load_suite(
     let wanted =
         |case: &Header| filter.selects(case) && (only.is_empty() || only.contains(&case.id));
     let folder = project.cases_of(source);
-    let loaded = match pinchbench {
-        Some(path) => load::pinchbench::load_all(&mut doc, &source.folder, &path, wanted)?,
-        None => load_all(project, &folder, wanted),
+    let shelved = shelf.iter().find(|(known, _)| *known == folder);
+    let loaded = match (pinchbench, shelved) {
+        (Some(path), _) => &load::pinchbench::load_all(&mut doc, &source.folder, &path, wanted)?,
+        (None, Some((_, loaded))) => loaded,
+        (None, None) => &load_all(project, &folder, wanted),
     };
     let errors = doc.findings.errors.len();
-    check_names(&mut doc, "case_selection", &selection, &loaded);
+    check_names(&mut doc, "case_selection", &selection, loaded);
     for (index, assignment) in assignments.iter().enumerate() {
         check_names(
             &mut doc,
             &format!("openclaw.agent_assignments[{index}].case_selection"),
             &assignment.case_selection,
-            &loaded,
+            loaded,
         );
     }
     let selected: BTreeSet<_> = loaded
@@ -95,16 +99,15 @@ pub fn load_suite(
         header,
         case,
         findings,
-    } in loaded.into_iter().filter(|case| wanted(&case.header))
+    } in loaded.iter().filter(|case| wanted(&case.header))
     {
         doc.findings.absorb(findings);
         let Some(case) = case else { continue };
-        let matching = (0..filters.len()).filter(|&index| {
-            case.runner == RunnerKind::Openclaw && filters[index].assigns(&header)
-        });
+        let matching = (0..filters.len())
+            .filter(|&index| case.runner == RunnerKind::Openclaw && filters[index].assigns(header));
         chosen.push(Chosen {
-            assigned: assigned(&mut doc, &case, matching, &assignments),
-            case,
+            assigned: assigned(&mut doc, case, matching, &assignments),
+            case: case.clone(),
         });
     }
     chosen.sort_by(|a, b| a.case.id.cmp(&b.case.id));

@@ -28,7 +28,7 @@ impl Project {
         let mut agents = Agents::new(self);
         let suite = findings.ok(self.locate(Named::Suite, request.suite));
         let suite = suite.and_then(|source| {
-            cases::load_suite(self, &source, request.cases, &endpoints, &mut findings)
+            cases::load_suite(self, &source, request.cases, &[], &endpoints, &mut findings)
         });
         let evaluation = request.evaluation_profile.and_then(|name| {
             let source = findings.ok(self.locate(Named::EvaluationProfile, name))?;

@@ -28,14 +28,24 @@ impl Project {
             agents.get(name, &Place::default(), &mut findings);
         }
 
-        let mut case_folders = vec![top.child("configs/cases")];
-        for (name, source) in Named::Suite.list(&top) {
+        // Many suites may share a folder of cases, which is loaded once.
+        let suites = Named::Suite.list(&top);
+        let folders = suites.iter().map(|(_, source)| self.cases_of(source));
+        let mut shelf = Vec::new();
+        for folder in folders.chain([top.child("configs/cases")]) {
+            if shelf.iter().all(|(known, _)| *known != folder) {
+                let loaded = cases::load_all(self, &folder, |_| true);
+                survey.cases += loaded.len();
+                loaded
+                    .iter()
+                    .for_each(|case| findings.absorb(&case.findings));
+                shelf.push((folder, loaded));
+            }
+        }
+        for (name, source) in suites {
             survey.suites += 1;
             findings.ok(self.locate(Named::Suite, &name));
-            case_folders.extend(
-                Some(self.cases_of(&source)).filter(|folder| !case_folders.contains(folder)),
-            );
-            let chosen = cases::load_suite(self, &source, &[], &endpoints, &mut findings)
+            let chosen = cases::load_suite(self, &source, &[], &shelf, &endpoints, &mut findings)
                 .map(|(_, chosen)| chosen);
             for (id, place) in chosen
                 .iter()
@@ -44,13 +54,6 @@ impl Project {
             {
                 agents.get(id, place, &mut findings);
             }
-        }
-        for case in case_folders
-            .iter()
-            .flat_map(|folder| cases::load_all(self, folder, |_| true))
-        {
-            survey.cases += 1;
-            findings.absorb(case.findings);
         }
 
         for (name, source) in Named::RunProfile.list(&top) {

@@ -11,7 +11,7 @@ fn a_source_holds_a_text_a_message_or_a_list() {
     sample.a("input:\n  messages:\n  - {role: system, source: {path: text.yaml}}\n  - {role: user, name: n, source: {path: one.txt, format: json}}\n  - {role: user, source: {path: ../shared.yml}}");
     sample.file("configs/cases/a/text.yaml", "1.10").file(
         "configs/cases/a/one.txt",
-        "{\n\t\"content\": \"\\ud83d\\ude00\",\n\t\"mood\": 1\n}",
+        "{\n\t\"content\": \"\\ud83d\\ude00\u{7f}\",\n\t\"mood\": 1\n}",
     );
     sample.file(
         "configs/cases/shared.yml",
@@ -19,7 +19,7 @@ fn a_source_holds_a_text_a_message_or_a_list() {
     );
     let expected = json!([
         {"role": "system", "content": "1.10", "name": null, "metadata": {}},
-        {"role": "user", "content": "😀", "name": "n", "metadata": {"mood": 1}},
+        {"role": "user", "content": "😀\u{7f}", "name": "n", "metadata": {"mood": 1}},
         {"role": "assistant", "content": "x", "name": null, "metadata": {}},
         {"role": "user", "content": "y", "name": null, "metadata": {}},
     ]);

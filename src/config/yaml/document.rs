@@ -46,7 +46,17 @@ impl<'f> Document<'f> {
                     .in_file(file)
             }),
         )?;
-        Self::parse(file, text, findings)
+        // A JSON string may hold these as they are, and a YAML one only as escapes.
+        let mut escaped = String::with_capacity(text.len());
+        for c in text.chars() {
+            match c {
+                '\u{7f}'..='\u{9f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+                    escaped += &format!("\\u{:04x}", u32::from(c))
+                }
+                _ => escaped.push(c),
+            }
+        }
+        Self::parse(file, &escaped, findings)
     }
 
     pub fn file(&self) -> &Path {

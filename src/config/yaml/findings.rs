@@ -12,9 +12,9 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn absorb(&mut self, other: Self) {
-        self.errors.extend(other.errors);
-        self.warnings.extend(other.warnings);
+    pub fn absorb(&mut self, other: &Self) {
+        self.errors.extend_from_slice(&other.errors);
+        self.warnings.extend_from_slice(&other.warnings);
     }
 
     /// The value of `result`, after noting its problem if it has one.
