@@ -11,7 +11,7 @@ use crate::{
     agents::capture::case::{Conversation, store::entries_in},
     config::{ConfigError, check::Check, load::pinchbench::parse_task, yaml},
     grade::judge::verdict::Verdict,
-    guidelines::{GuidelineFile, file::item},
+    guidelines::{GuidelineFile, file::list},
     model::wire::Dialect,
     runner::container::frame::Frame,
     workspace::Tree,
@@ -63,19 +63,31 @@ fn explained<T>(outcome: Result<T, ConfigError>) -> Option<T> {
     outcome.inspect_err(check).ok()
 }
 
-/// What YAML gives reads back the same from JSON.
+/// What YAML gives reads back the same.
 fn yaml_tree(data: &[u8]) -> bool {
     let Some(value) = explained(yaml::from_str::<Value>(&String::from_utf8_lossy(data))) else {
         return false;
     };
-    // JSON holds as they are some characters that YAML allows only as escapes.
+    let written = flow(&value);
+    assert_eq!(yaml::from_str(&written), Ok(value), "{written}");
+    true
+}
+
+/// JSON, but for what YAML forbids in it: some characters, and a long key without a `?`.
+fn flow(value: &Value) -> String {
     let escape = |c: char| match c {
         ' '..='~' => c.to_string(),
         _ => format!("\\U{:08x}", u32::from(c)),
     };
-    let json: String = value.to_string().chars().map(escape).collect();
-    assert_eq!(yaml::from_str(&json), Ok(value), "{json}");
-    true
+    let entry =
+        |(key, item): (&String, _)| format!("? {} : {}", flow(&key.as_str().into()), flow(item));
+    match value {
+        Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(flow)).join(",")),
+        Value::Object(fields) => {
+            format!("{{{}}}", Vec::from_iter(fields.iter().map(entry)).join(","))
+        }
+        scalar => scalar.to_string().chars().map(escape).collect(),
+    }
 }
 
 /// The deserializer's mending, its enums, and the limits on expressions and schemas.
@@ -93,7 +105,7 @@ fn guidelines(data: &[u8]) -> bool {
     let Ok(read) = rules(&String::from_utf8_lossy(data)) else {
         return false;
     };
-    let written: String = read.iter().map(|rule| item(rule) + "\n").collect();
+    let written = list(read.iter());
     assert_eq!(
         rules(&written).map(|again| again.len()).ok(),
         Some(read.len()),

@@ -126,7 +126,7 @@ fn indent_of(line: &str) -> usize {
     blanks.map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
-fn is_fence(content: &str) -> bool {
+pub(super) fn is_fence(content: &str) -> bool {
     let info = content.trim_start_matches('`');
     content.starts_with("~~~") || (content.starts_with("```") && !info.contains('`'))
 }
@@ -136,7 +136,7 @@ fn heading_of(content: &str) -> Option<&str> {
     (!title.starts_with(|c: char| c.is_ascii_digit())).then(|| title.trim())
 }
 
-fn is_ruler(content: &str) -> bool {
+pub(super) fn is_ruler(content: &str) -> bool {
     content.len() >= 3 && content.chars().all(|c| "-*_= ".contains(c))
 }
 

@@ -1,5 +1,6 @@
 //! Writes rules as a guideline file, or as a block in an `AGENTS.md`.
 
+use super::markdown::{is_fence, is_ruler, scan};
 use crate::guidelines::{
     block::{bullet, by_domain},
     rule::Domains,
@@ -68,9 +69,20 @@ pub fn with_agents_block(document: &str, block: &str) -> Option<String> {
     }
 }
 
-/// A rule as a file's list item. Its text must not open a comment or forge a mark.
+/// A rule as a file's list item. Its text must not open a comment or forge a mark, nor leave a code
+/// block open over the rules after it.
 pub fn item(text: &str) -> String {
-    bullet(&text.replace("<!--", r"<\!--"))
+    let text = text.replace("<!--", r"<\!--");
+    let plain = bullet(&text);
+    let read = scan(&plain);
+    if read.unclosed.is_none() && read.bullets.first().is_some_and(|first| first.line == 1) {
+        return plain;
+    }
+    let escape = |line: &str| match line.trim() {
+        mark if is_fence(mark) || is_ruler(&format!("- {mark}")) => format!("\\{mark}"),
+        _ => line.to_owned(),
+    };
+    bullet(&text.lines().map(escape).collect::<Vec<_>>().join("\n"))
 }
 
 /// A guideline file of these rules and nothing else.
