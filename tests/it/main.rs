@@ -9,4 +9,5 @@ mod faults;
 mod grading;
 mod limits;
 mod model;
+mod stored;
 mod support;

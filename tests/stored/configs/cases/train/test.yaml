@@ -1,0 +1,10 @@
+schema_version: 1
+case_id: train
+title: A job
+tags: [train]
+runner: {type: llm_probe}
+input: {messages: [{role: user, content: Do the train job.}]}
+deterministic_checks:
+  - {check_id: goodbye, feedback: I want a proper goodbye., declarative: {kind: reply_matches, pattern: ahoy}}
+solution: [{reply: 'Done, ahoy.'}]
+wrong_solutions: [{name: curt, played_unless: salute, steps: [{reply: Done.}]}]
