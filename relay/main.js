@@ -8,6 +8,7 @@ import { run } from "./exec.js";
 import { get, put } from "./files.js";
 import * as gateway from "./gateway.js";
 import * as internet from "./internet.js";
+import { watchMemory } from "./memory.js";
 import * as processes from "./processes.js";
 import { remember, reset } from "./reset/index.js";
 import { listen, onStreamFrame } from "./streams.js";
@@ -59,6 +60,7 @@ async function answer({ id, op, args }, input) {
 
 // Its code is loaded, and an agent that ends every `node` should not find it by that name.
 fs.rmSync(import.meta.dirname, { recursive: true });
+watchMemory(Number(process.argv[2]));
 process.title = "relay";
 process.stdout.setMaxListeners(0);
 process.stdin.on("end", () => process.exit());

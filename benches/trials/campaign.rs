@@ -25,6 +25,7 @@ const CACHES: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/bench-caches");
 pub struct Campaign<'a> {
     root: TempDir,
     version: &'a str,
+    engine: &'a str,
     model: &'a Model,
 }
 
@@ -41,11 +42,16 @@ impl<'a> Campaign<'a> {
         let campaign = Self {
             root: TempDir::new().unwrap(),
             version,
+            engine: "docker",
             model,
         };
         campaign.write("cases/c/test.yaml", CASE);
         campaign.write("suites/s.yaml", SUITE);
         campaign
+    }
+
+    pub fn on(self, engine: &'a str) -> Self {
+        Self { engine, ..self }
     }
 
     pub fn empty_caches(&self) {
@@ -65,6 +71,7 @@ impl<'a> Campaign<'a> {
         let began = Instant::now();
         let mut child = Command::new(env!("CARGO_BIN_EXE_clawlab"))
             .args("run-eval --suite s --run-profile p --output json".split(' '))
+            .args(["--engine", self.engine])
             .current_dir(self.root.path())
             .envs(self.model.provider.env())
             .env("XDG_CACHE_HOME", CACHES)

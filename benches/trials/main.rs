@@ -2,6 +2,8 @@
 //!
 //! `eval "$(scripts/setup)"; cargo bench --bench trials [warm] [parallel] [long] [VERSION]`
 //!
+//! `eval "$(scripts/cluster)"; cargo bench --bench trials engines [VERSION]`
+//!
 //! Every trial is one turn of two tool calls. All times are taken at the mock model, between the
 //! first calls of successive trials, so they hold everything that happens in between.
 
@@ -37,6 +39,11 @@ fn main() {
         }
     };
     for version in chosen(&VERSIONS) {
+        if arguments.iter().any(|given| given == "engines") {
+            println!("\nOpenClaw {version}: engines");
+            engines(version);
+            continue;
+        }
         for scenario in chosen(&["warm", "parallel", "long"]) {
             println!("\nOpenClaw {version}: {scenario}");
             match scenario {
@@ -82,6 +89,27 @@ fn warm(version: &str) {
     println!("  runtimes: {}", hundred.runtimes);
     for (phase, milliseconds) in hundred.phases {
         println!("  phase {phase:<8} {milliseconds:6.0} ms");
+    }
+}
+
+fn engines(version: &str) {
+    const TRIALS: usize = 61;
+    let models = Model::taking_turns(TRIALS);
+    let runs = std::thread::scope(|scope| {
+        let sides = [("docker", &models[0]), ("kubernetes", &models[1])];
+        let run = |(engine, model)| {
+            scope.spawn(move || Campaign::new(version, model).on(engine).run(TRIALS, 1))
+        };
+        sides.map(run).map(|side| side.join().unwrap())
+    });
+    let [docker, cluster] = models.map(|model| mean(&model.take_intervals()[SETTLING..]));
+    println!(
+        "  a trial once warm: {docker:.3} s on Docker, {cluster:.3} s on Kubernetes: {:.2}x",
+        cluster / docker
+    );
+    for phase in ["prepare", "gather", "scrub"] {
+        let [docker, cluster] = runs.each_ref().map(|run| run.phases[phase]);
+        println!("  phase {phase:<8} {docker:6.0} ms {cluster:6.0} ms");
     }
 }
 

@@ -62,6 +62,8 @@ authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
 authorization: {mode: AlwaysAllow}
 cgroupDriver: cgroupfs
 cgroupsPerQOS: false
+# Without those cgroups, this feature crashes the kubelet when a pod is deleted as it starts.
+featureGates: {InPlacePodVerticalScaling: false}
 enforceNodeAllocatable: []
 failSwapOn: false
 makeIPTablesUtilChains: false
@@ -122,7 +124,7 @@ be_node() {
   start_daemon "$run" hall socat "UNIX-LISTEN:$run/api.sock,fork,backlog=256" TCP:127.0.0.1:6443,nodelay
   await 300 kubectl "${client[@]}" get --raw /readyz
   node_daemon controllers kube-controller-manager "${client[@]}" --leader-elect=false \
-    --service-account-private-key-file "$run/accounts.key"
+    --node-monitor-grace-period 5m --service-account-private-key-file "$run/accounts.key"
   node_daemon scheduler kube-scheduler "${client[@]}" --leader-elect=false
   node_daemon kubelet kubelet "${client[@]}" --config "$run/kubelet.yaml" --node-ip $address \
     --root-dir "$data/node/kubelet" --cert-dir "$data/node/kubelet-certificates" \

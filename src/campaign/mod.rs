@@ -8,6 +8,7 @@ mod event;
 mod execute;
 mod grading;
 mod guides;
+mod images;
 mod manifests;
 mod mixed;
 mod outcome;
@@ -34,7 +35,7 @@ pub use self::{
     },
     preview::{Preview, Step},
 };
-use self::{guides::Guides, tapes::Tapes};
+use self::{guides::Guides, images::Images, tapes::Tapes};
 pub use crate::grade::FaultSource;
 use crate::{
     config::{DEFAULT_IMAGE, Network, Project, Selection},
@@ -104,6 +105,7 @@ pub struct Campaign {
     tapes: Tapes,
     client: Client,
     engine: LazyEngine,
+    images: Images,
     grader: Grader,
     secrets: Redactor,
     started_at: Timestamp,
@@ -179,6 +181,7 @@ impl Campaign {
             tapes,
             client,
             engine,
+            images: Images::default(),
             grader,
             secrets,
             started_at,
@@ -199,7 +202,9 @@ impl Campaign {
 
     /// What [`Self::run`] would do. This changes nothing, and pulls no image.
     pub async fn preview(mut self) -> Result<Preview, CampaignError> {
-        self.find_images().await?;
+        let found = self.find_images().await;
+        self.engine.shutdown().await;
+        found?;
         Ok(preview::preview(&self, &self.plan_run()?)?)
     }
 
@@ -226,6 +231,8 @@ impl Campaign {
             self.store.prune(true)?;
         }
         let prepared = cancel.run_until_cancelled(self.prepare()).await;
+        // A cluster starts pods to look at images.
+        self.engine.shutdown().await;
         let mut plan = prepared.ok_or(CampaignError::Interrupted)??;
         manifests::write_for_arms(&self, &plan)?;
         self.restore(&mut plan)?;

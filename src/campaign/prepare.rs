@@ -1,20 +1,16 @@
-//! All that comes before the first trial: the images' ids, the plan, the keys that it needs, and
+//! All that comes before the first trial: the plan, the keys and images that it needs, and
 //! bringing reused results to their place.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
 use super::{Campaign, CampaignError, image_reference};
 use crate::{
-    engine::Image,
     grade, model,
     plan::{self, Plan, Purpose, needs_container},
     store::{RunSlot, StoreError},
 };
-
-/// How long an engine may take to name an image's id before the remembered one is used.
-const ENGINE_PATIENCE: Duration = Duration::from_secs(10);
 
 impl Campaign {
     /// Plans, and makes sure of every key and image that the plan needs.
@@ -22,26 +18,15 @@ impl Campaign {
         self.find_images().await?;
         let mut plan = self.plan_whole()?;
         self.require_keys(&plan)?;
-        let mut pulled = false;
-        for reference in self.needed_images(&plan) {
-            let image = self.engine.get().await?.image(&reference).await?;
-            pulled |= self.set_image(&image);
+        let needed = self.needed_images(&plan);
+        if !needed.is_empty() {
+            self.engine.get().await?.remove_leftovers().await?;
         }
-        if pulled {
+        if self.require_images(needed).await? {
             plan = self.plan_whole()?;
             self.require_keys(&plan)?;
         }
-        if !self.needed_images(&plan).is_empty() {
-            self.engine.get().await?.remove_leftovers().await?;
-        }
-        let known = self.design.arms.iter().filter_map(|arm| arm.image.clone());
-        let mut images = self.store.images()?;
-        images.extend(
-            known
-                .filter(|it| !it.id.is_empty())
-                .map(|it| (it.reference, it.id)),
-        );
-        self.store.remember_images(&images)?;
+        self.remember_images()?;
         Ok(plan)
     }
 
@@ -81,39 +66,6 @@ impl Campaign {
             .grades()
             .then_some(&fingerprint as plan::GradeFingerprint);
         plan::plan(self.design.clone(), &self.store, purpose, grades)
-    }
-
-    /// Gives each image the id that it last had.
-    pub(super) fn recall_images(&mut self) -> Result<(), StoreError> {
-        for (reference, id) in self.store.images()? {
-            self.set_image(&Image { reference, id });
-        }
-        Ok(())
-    }
-
-    /// Gives each image the id that the engine has for it or, failing that, the one it last had.
-    pub(super) async fn find_images(&mut self) -> Result<(), StoreError> {
-        self.recall_images()?;
-        let images = self.design.arms.iter().filter_map(|arm| arm.image.clone());
-        for reference in images.map(|image| image.reference).collect::<BTreeSet<_>>() {
-            let find = async { self.engine.get().await?.find_image(&reference).await };
-            // An engine that fails or hangs is an error only if a trial must run.
-            if let Ok(Ok(Some(image))) = tokio::time::timeout(ENGINE_PATIENCE, find).await {
-                self.set_image(&image);
-            }
-        }
-        Ok(())
-    }
-
-    /// Returns whether the id is news.
-    fn set_image(&mut self, image: &Image) -> bool {
-        let images = self
-            .design
-            .arms
-            .iter_mut()
-            .filter_map(|arm| arm.image.as_mut());
-        let outdated = images.filter(|old| old.reference == image.reference && old.id != image.id);
-        outdated.map(|old| old.id.clone_from(&image.id)).count() > 0
     }
 
     fn require_keys(&self, plan: &Plan) -> Result<(), model::Fault> {

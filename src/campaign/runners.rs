@@ -114,7 +114,7 @@ impl Runners {
             };
             return pool.run(&trial, cancel).await;
         }
-        let site = design.image(key).zip(design.network(key));
+        let site = campaign.image_to_start(key).zip(design.network(key));
         let probe = Probe {
             client: &campaign.client,
             model,
@@ -132,6 +132,13 @@ impl Runners {
         probe.run(cancel).await
     }
 
+    /// Announces that the trial `at` will run once more.
+    pub fn expect_again(&self, at: usize) {
+        if let (Some(pool), Some(subject)) = (&self.pool, self.subjects.get(&at)) {
+            pool.expect(subject, 1);
+        }
+    }
+
     pub async fn shutdown(&self) -> Option<PoolStats> {
         Some(self.pool.as_ref()?.shutdown().await)
     }
@@ -143,7 +150,7 @@ fn subject(campaign: &Campaign, key: Key) -> Option<Subject> {
     let variable = |name: &String| Some((name.clone(), campaign.project.env().secret(name)?));
     Some(Subject {
         agent: design.agent(key)?.clone(),
-        image: design.image(key)?.clone(),
+        image: campaign.image_to_start(key)?.clone(),
         model: design.model(key).clone(),
         network: design.network(key)?,
         isolation: settings.isolation,

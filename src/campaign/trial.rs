@@ -11,11 +11,13 @@ use super::{
 };
 use crate::{
     config::RunnerKind,
-    evidence::{Blame, Evidence, RunError},
+    evidence::{Blame, Evidence, RunError, Usage},
     model,
     plan::{Key, Planned, Stored},
     redact::Redactor,
+    runner::{ContainerError, openclaw::BOOT_FAILED},
     store::{NewRun, RunIndex, RunSlot, StoreError},
+    terminal::printable,
     workspace::Tree,
 };
 
@@ -27,16 +29,7 @@ impl Execution {
             return;
         }
         let before = self.workspace(trial.key);
-        let run = |tape| {
-            self.runners
-                .run(&self.campaign, at, trial.key, &before, tape, &self.cancel)
-        };
-        let redactor = || self.redactor(trial.key, &before);
-        let evidence = self
-            .campaign
-            .tapes
-            .around(&self.plan.design, trial.key, redactor, run)
-            .await;
+        let evidence = self.play(at, &before).await;
         let fault = evidence
             .error
             .as_ref()
@@ -59,6 +52,39 @@ impl Execution {
             self.grade(trial.key, &run.slot, &mut row).await;
         }
         self.finish(at, row);
+    }
+
+    /// A trial whose container is lost, or does not boot, starts over in another.
+    async fn play(&self, at: usize, before: &Tree) -> Evidence {
+        let (design, key) = (&self.plan.design, self.plan.trials[at].key);
+        let mut losses = 0;
+        loop {
+            let run = |tape| {
+                self.runners
+                    .run(&self.campaign, at, key, before, tape, &self.cancel)
+            };
+            let redactor = || self.redactor(key, before);
+            let evidence = self.campaign.tapes.around(design, key, redactor, run).await;
+            let lost = evidence
+                .error
+                .as_ref()
+                .filter(|error| [ContainerError::LOST, BOOT_FAILED].contains(&error.code.as_str()));
+            // What a learner has made of the first try would help the second.
+            let has_taught = evidence.learner_usage != Usage::default();
+            match lost {
+                Some(error) if losses < ContainerError::LOSSES_TOLERATED && !has_taught => {
+                    let cause = self.campaign.secrets.text(&error.message);
+                    tracing::warn!(
+                        "`{}` starts over, since {}",
+                        design.case(key).id,
+                        printable(&cause)
+                    );
+                }
+                _ => return evidence,
+            }
+            losses += 1;
+            self.runners.expect_again(at);
+        }
     }
 
     fn meet_runner_fault(&self, key: Key, fault: &RunError) {

@@ -3,9 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::KubernetesSettings;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EngineSettings {
     pub kind: EngineKind,
+    pub kubernetes: KubernetesSettings,
 }
 
 impl EngineSettings {
@@ -17,7 +20,10 @@ impl EngineSettings {
 
 impl From<EngineKind> for EngineSettings {
     fn from(kind: EngineKind) -> Self {
-        Self { kind }
+        Self {
+            kind,
+            ..Self::default()
+        }
     }
 }
 
@@ -30,4 +36,6 @@ pub enum EngineKind {
     Docker,
     /// Podman's socket
     Podman,
+    /// The cluster that your kubeconfig names
+    Kubernetes,
 }

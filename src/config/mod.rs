@@ -13,6 +13,7 @@ mod error;
 mod evaluation_profile;
 mod folder;
 mod imported;
+mod kubernetes;
 pub(crate) mod load;
 mod probe;
 mod project;
@@ -42,6 +43,7 @@ pub use self::{
     },
     folder::Folder,
     imported::{Imported, Need},
+    kubernetes::{KubernetesSettings, Quantity},
     load::FileKind,
     probe::{ProbeSettings, ProbeTool},
     project::Project,

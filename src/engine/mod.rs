@@ -2,11 +2,12 @@
 //! mount, port or route joins it to the host.
 
 mod docker;
+mod kubernetes;
 
-use std::{io, pin::Pin, sync::Arc};
+use std::{io, pin::Pin, sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use futures_util::{future::BoxFuture, stream::BoxStream};
+use futures_util::{FutureExt, future::BoxFuture, stream::BoxStream};
 use serde::{Deserialize, Serialize};
 use tokio::{io::AsyncWrite, sync::OnceCell};
 use tokio_util::sync::DropGuard;
@@ -26,11 +27,28 @@ pub trait Engine: Send + Sync {
     /// The image, pulled if need be.
     fn image<'a>(&'a self, reference: &'a str) -> BoxFuture<'a, Result<Image, EngineError>>;
 
+    /// The other digests that stand for `image`, such as a registry's. Engines differ in which of
+    /// them they take as its id.
+    fn other_ids<'a>(&'a self, _image: &'a Image) -> BoxFuture<'a, Vec<String>> {
+        async { Vec::new() }.boxed()
+    }
+
     /// `None` where a scheduler decides what fits.
     fn capacity(&self) -> BoxFuture<'_, Result<Option<Capacity>, EngineError>>;
 
-    /// Starts an unprivileged container with a read-only root and no network.
+    /// Starts an unprivileged container with a read-only root and no network. Where the engine
+    /// is full, this waits.
     fn start(&self, spec: Spec) -> BoxFuture<'_, Result<Attached, EngineError>>;
+
+    /// How many calls of [`Self::start`] now wait for room, which ending a container may give them.
+    fn waiting_for_room(&self) -> usize {
+        0
+    }
+
+    /// How long a container may live before the engine ends it.
+    fn lifetime(&self) -> Option<Duration> {
+        None
+    }
 
     /// Removes the containers that this value has started, and waits until they are gone.
     fn shutdown(&self) -> BoxFuture<'_, ()>;
@@ -51,6 +69,9 @@ pub async fn connect(settings: &EngineSettings) -> Result<Arc<dyn Engine>, Engin
     Ok(match settings.kind {
         EngineKind::Docker => Arc::new(docker::Docker::connect(docker::Brand::Docker).await?),
         EngineKind::Podman => Arc::new(docker::Docker::connect(docker::Brand::Podman).await?),
+        EngineKind::Kubernetes => {
+            Arc::new(kubernetes::Kubernetes::connect(&settings.kubernetes).await?)
+        }
     })
 }
 
@@ -84,6 +105,7 @@ pub struct Spec {
 pub struct Attached {
     pub name: String,
     pub stdin: Pin<Box<dyn AsyncWrite + Send>>,
+    /// Ends with [`io::ErrorKind::OutOfMemory`] where the kernel has killed the whole container.
     pub output: BoxStream<'static, io::Result<Output>>,
     /// Dropping this removes the container.
     pub lease: DropGuard,
@@ -106,6 +128,9 @@ pub enum EngineError {
         "the engine lacks the image `{reference}` and cannot pull it ({cause}); pull or build it, or name another with --image"
     )]
     NoImage { reference: String, cause: String },
+    /// No later try would fare better.
+    #[error("{cause}\nhelp: {fix}")]
+    Refused { cause: String, fix: String },
     #[error("the engine could not {action}: {cause}")]
     Failed { action: &'static str, cause: String },
 }

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use bytes::Bytes;
+
 use super::checks::{Finding, Miss};
 use super::excerpt::clip;
 use super::result::{FaultSource, GradeFault};
 use crate::config::Network;
 use crate::config::check::FilePath;
 use crate::engine::LazyEngine;
+use crate::runner::ContainerError;
 use crate::runner::sandbox::{Finished, Sandbox};
 use crate::workspace::Tree;
 
@@ -35,18 +38,22 @@ impl Container<'_> {
             .ok_or_else(|| fault("grading this case needs an image; name one with --image"))?;
         let engine = self.engine.get().await.map_err(fault)?;
         let image = engine.image(image).await.map_err(fault)?;
-        let sandbox = Sandbox::start(
-            &*engine,
-            &image,
-            Network::None,
-            &without_bytecode(self.workspace),
-        )
-        .await;
-        sandbox
-            .map_err(fault)?
-            .exec(argv, stdin.into(), limit)
-            .await
-            .map_err(fault)
+        let (workspace, stdin) = (without_bytecode(self.workspace), Bytes::from(stdin));
+        let mut losses = 0;
+        loop {
+            let ran = async {
+                let sandbox = Sandbox::start(&*engine, &image, Network::None, &workspace).await?;
+                sandbox.exec(argv, stdin.clone(), limit).await
+            };
+            match ran.await {
+                Err(ContainerError::Lost(_)) if losses < ContainerError::LOSSES_TOLERATED => {
+                    losses += 1
+                }
+                // The program was killed, as it is where the kernel spares the rest of the container.
+                Err(ContainerError::OutOfMemory) => return Ok(Finished::default()),
+                ran => return ran.map_err(fault),
+            }
+        }
     }
 
     /// A `command` check.

@@ -24,7 +24,7 @@ const MAX_OUTPUT_BYTES: usize = 16 << 20;
 pub struct Sandbox(pub(super) Container);
 
 /// How a command ended.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Finished {
     /// `None` if a signal ended it.
@@ -43,9 +43,8 @@ impl Sandbox {
         network: Network,
         workspace: &Tree,
     ) -> Result<Self, ContainerError> {
-        let container = Container::start(
-            engine,
-            image,
+        let container = Container::open(
+            Container::place(engine, image).await?,
             Services {
                 model: None,
                 sidecar: None,

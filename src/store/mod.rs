@@ -34,6 +34,7 @@ use std::{
 pub use artifact::Artifact;
 pub use bill::Bill;
 pub use grade::StoredGrade;
+pub use images::KnownImages;
 pub use index::{CheckLine, Fingerprint, GradeIndex, Origin, RunIndex};
 pub use json::Found;
 pub use load::{StoredRun, Transcript};

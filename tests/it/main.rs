@@ -1,5 +1,5 @@
 //! The integration tests: `cli` drives the real binary, `faults` makes things go wrong
-//! around it, and every module named `containers` needs an engine.
+//! around it, and every module named `containers` needs an engine. `engines` tries each kind.
 
 mod browser;
 mod cli;

@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     config::{
-        Arm, EngineKind, EngineSettings, Folder, Isolation, Mapping, Network, OpenClawSettings,
-        ProbeSettings, RunProfile, Version, yaml::Document,
+        Arm, EngineKind, EngineSettings, Folder, Isolation, KubernetesSettings, Mapping, Network,
+        OpenClawSettings, ProbeSettings, RunProfile, Version, yaml::Document,
     },
     digest::Digest,
     id::Id,
@@ -44,6 +44,9 @@ pub(super) struct RunProfileFile {
     execution_policy: Policy,
     /// What starts containers. Unless set, `openclaw.docker_cli` says.
     engine: Option<EngineKind>,
+    /// Used where the engine is `kubernetes`.
+    #[serde(default)]
+    kubernetes: KubernetesSettings,
     /// Needed by OpenClaw cases.
     openclaw: Option<WrittenOpenClaw>,
     /// The first is the baseline. Without any there is one, `static`.
@@ -114,7 +117,7 @@ pub fn load(doc: &mut Document, folder: &Folder, endpoints: &Endpoints) -> Optio
         );
     }
     let openclaw = file.openclaw.as_mut().map(|written| openclaw(doc, written));
-    let engine = engine(&file);
+    let engine = engine(doc, &file);
     if file.arms.is_empty() {
         let arm_id = "static".parse().expect("a valid id");
         file.arms.push(WrittenArm {
@@ -164,13 +167,24 @@ pub fn load(doc: &mut Document, folder: &Folder, endpoints: &Endpoints) -> Optio
     })
 }
 
-fn engine(file: &RunProfileFile) -> EngineSettings {
+fn engine(doc: &mut Document, file: &RunProfileFile) -> EngineSettings {
     let docker_cli = file.openclaw.as_ref().and_then(|it| it.docker_cli.as_ref());
     let paes = match docker_cli {
         Some(program) if program.ends_with("podman") => EngineKind::Podman,
         _ => EngineKind::Docker,
     };
-    file.engine.unwrap_or(paes).into()
+    let kubernetes = file.kubernetes.clone();
+    if kubernetes.cpu.value() > kubernetes.cpu_limit.value() {
+        doc.error(
+            "kubernetes.cpu",
+            "this is above `cpu_limit`",
+            "lower it, or raise `kubernetes.cpu_limit`",
+        );
+    }
+    EngineSettings {
+        kind: file.engine.unwrap_or(paes),
+        kubernetes,
+    }
 }
 
 /// Also trims `written` and fills in its defaults, as pae does before it hashes.

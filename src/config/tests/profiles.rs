@@ -45,6 +45,34 @@ fn an_arm_has_the_folder_of_the_profile_that_it_amounts_to() {
 }
 
 #[test]
+fn the_engine_names_no_folder_and_its_settings_are_checked() {
+    let sample = Sample::new();
+    let plain = folders(sample.profile(OPENCLAW));
+    let cluster = format!("{OPENCLAW}engine: kubernetes\nkubernetes: ");
+    sample.profile(&format!(
+        "{cluster}{{namespace: n, cpu: 0.5, node_selector: {{spot: true}}}}"
+    ));
+    assert_eq!(folders(&sample), plain);
+    let settings = sample.select().run_profile.engine.kubernetes;
+    assert_eq!(
+        (settings.cpu.value(), &*settings.node_selector["spot"]),
+        (0.5, "true")
+    );
+    for (wrong, error) in [
+        ("{memory: 2 GB}", "kubernetes.memory … not an amount"),
+        ("{cpu: 2500m}", "kubernetes.cpu … above `cpu_limit`"),
+        (
+            "{tolerations: [{effect: NoShedule}]}",
+            "did you mean `NoSchedule`?",
+        ),
+    ] {
+        sample
+            .profile(&format!("{cluster}{wrong}"))
+            .assert_errors(&[error]);
+    }
+}
+
+#[test]
 fn a_profile_is_checked_with_the_suite() {
     let sample = Sample::new();
     sample

@@ -90,6 +90,21 @@ impl Engine for Docker {
         .boxed()
     }
 
+    fn other_ids<'a>(&'a self, image: &'a Image) -> BoxFuture<'a, Vec<String>> {
+        async {
+            let found = self
+                .connection
+                .api
+                .inspect_image(&image.id, None::<InspectImageOptions>)
+                .await;
+            let names = found.into_iter().flat_map(|it| it.repo_digests).flatten();
+            names
+                .filter_map(|name| Some(name.split_once('@')?.1.to_owned()))
+                .collect()
+        }
+        .boxed()
+    }
+
     fn capacity(&self) -> BoxFuture<'_, Result<Option<Capacity>, EngineError>> {
         async {
             let info = self

@@ -39,6 +39,10 @@ pub enum Header {
     Close {
         id: u64,
     },
+    /// The container has begun, or ceased, to hold more than half the memory that it may.
+    Memory {
+        high: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -39,7 +39,13 @@ struct Calls {
     next: u64,
     waiting: HashMap<u64, oneshot::Sender<Answer>>,
     /// Why the stream ended, once it has.
-    lost: Option<String>,
+    lost: Option<Loss>,
+}
+
+#[derive(Clone)]
+enum Loss {
+    OutOfMemory,
+    Other(String),
 }
 
 /// Dropping it removes the container.
@@ -67,6 +73,7 @@ impl Link {
             connections: HashMap::new(),
             pumps: JoinSet::new(),
             stderr: Vec::new(),
+            memory_is_high: false,
         };
         let write = async move {
             stdin.write_all(&preamble).await?;
@@ -86,9 +93,15 @@ impl Link {
             let stderr = String::from_utf8_lossy(&reader.stderr);
             let mut calls = reader.calls.lock().unwrap();
             calls.lost = Some(match ended {
-                Err(error) => error.to_string(),
-                Ok(()) if stderr.trim().is_empty() => "it was stopped or killed".to_owned(),
-                Ok(()) => stderr.trim().to_owned(),
+                Err(error) if error.kind() != io::ErrorKind::OutOfMemory => {
+                    Loss::Other(error.to_string())
+                }
+                Err(_) if reader.memory_is_high => Loss::OutOfMemory,
+                Err(_) => Loss::Other("its machine ran out of memory".to_owned()),
+                Ok(()) if stderr.trim().is_empty() => {
+                    Loss::Other("it was stopped or killed".to_owned())
+                }
+                Ok(()) => Loss::Other(stderr.trim().to_owned()),
             });
             calls.waiting.clear();
         });
@@ -122,9 +135,11 @@ impl Link {
         );
         drop(self.outgoing.send(frame).await);
         answered.await.unwrap_or_else(|_| {
-            Err(ContainerError::Lost(
-                self.calls.lock().unwrap().lost.clone().unwrap_or_default(),
-            ))
+            Err(match self.calls.lock().unwrap().lost.clone() {
+                Some(Loss::OutOfMemory) => ContainerError::OutOfMemory,
+                Some(Loss::Other(cause)) => ContainerError::Lost(cause),
+                None => ContainerError::Lost("it was released".to_owned()),
+            })
         })
     }
 }
@@ -136,6 +151,7 @@ struct Reader {
     connections: HashMap<u64, mpsc::Sender<Bytes>>,
     pumps: JoinSet<()>,
     stderr: Vec<u8>,
+    memory_is_high: bool,
 }
 
 impl Reader {
@@ -195,6 +211,7 @@ impl Reader {
                 }
             }
             Header::Close { id } => drop(self.connections.remove(&id)),
+            Header::Memory { high } => self.memory_is_high = high,
             Header::Call { .. } => {}
         }
     }

@@ -19,7 +19,7 @@ pub use services::Services;
 
 use crate::{
     config::Network,
-    engine::{Engine, EngineError, Image, Spec},
+    engine::{Attached, Engine, EngineError, Image, Spec},
     evidence::{Blame, RunError, Status},
     workspace::{self, MAX_ENTRIES, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Snapshot, Tree},
 };
@@ -61,21 +61,40 @@ pub enum ContainerError {
     Engine(#[from] EngineError),
     #[error("the container ended: {0}")]
     Lost(String),
+    /// Only where the kernel kills all of a container's processes at once.
+    #[error("the agent used up the container's memory")]
+    OutOfMemory,
     #[error("in the container: {0}")]
     Refused(String),
     #[error("files could not be copied to or from the container: {0}")]
     Archive(#[from] io::Error),
 }
 
+impl ContainerError {
+    /// The code of a trial's fault that a new container may well not meet.
+    pub const LOST: &str = "container_lost";
+    /// How many containers one piece of work may lose before that counts as a fault.
+    pub const LOSSES_TOLERATED: usize = 2;
+}
+
 impl From<ContainerError> for RunError {
     fn from(error: ContainerError) -> Self {
-        Self::new(
-            Status::Failed,
-            Blame::Infrastructure,
-            "container_failed",
-            error,
-        )
+        let (blame, code) = match error {
+            ContainerError::OutOfMemory => (Blame::Agent, "out_of_memory"),
+            ContainerError::Lost(_) => (Blame::Infrastructure, ContainerError::LOST),
+            ContainerError::Engine(EngineError::Refused { .. }) => {
+                (Blame::Fatal, "container_refused")
+            }
+            _ => (Blame::Infrastructure, "container_failed"),
+        };
+        Self::new(Status::Failed, blame, code, error)
     }
+}
+
+/// A container that the engine has found room for, and that waits for its relay.
+pub struct Placed {
+    attached: Attached,
+    relay: Bytes,
 }
 
 /// Dropping it removes the container.
@@ -85,15 +104,12 @@ pub struct Container {
 }
 
 impl Container {
-    pub async fn start(
-        engine: &dyn Engine,
-        image: &Image,
-        services: Services,
-    ) -> Result<Self, ContainerError> {
+    /// Waits for as long as the engine is full.
+    pub async fn place(engine: &dyn Engine, image: &Image) -> Result<Placed, ContainerError> {
         let relay = workspace::to_tar(&relay_files(""), "relay")?;
         // The shell stays as process 1, which reaps orphans.
         let command = format!(
-            "head -c {} | tar -x -C /tmp && node /tmp/relay/main.js; exit",
+            "head -c {} | tar -x -C /tmp && node /tmp/relay/main.js {MEMORY_BYTES}; exit",
             relay.len()
         );
         let spec = Spec {
@@ -104,7 +120,16 @@ impl Container {
             memory_bytes: MEMORY_BYTES,
             processes: PROCESSES,
         };
-        let attached = engine.start(spec).await?;
+        Ok(Placed {
+            attached: engine.start(spec).await?,
+            relay: relay.into(),
+        })
+    }
+
+    pub async fn open(
+        Placed { attached, relay }: Placed,
+        services: Services,
+    ) -> Result<Self, ContainerError> {
         let ports = [
             services
                 .model
@@ -118,7 +143,7 @@ impl Container {
         let network = services.network;
         let container = Self {
             name: attached.name.clone(),
-            link: Link::open(attached, relay.into(), services.accept()),
+            link: Link::open(attached, relay, services.accept()),
         };
         for (service, port) in ports.into_iter().flatten() {
             container

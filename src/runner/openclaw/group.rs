@@ -1,8 +1,9 @@
 //! The pool's books for one subject: its runtimes, and the trials that want them.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, mem, sync::Arc};
 
 use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 
 use super::runtime::Runtime;
 use crate::{config::Isolation, evidence::RunError, runner::Subject};
@@ -12,6 +13,9 @@ pub struct Group {
     pub idle: Vec<Runtime>,
     /// Being booted or reset.
     pub coming: usize,
+    /// Those of `coming` that have no container yet, and what calls them off.
+    pub placing: usize,
+    pub call_off: CancellationToken,
     pub busy: usize,
     pub waiting: VecDeque<oneshot::Sender<Result<Runtime, RunError>>>,
     /// Trials that are expected and have not asked for a runtime yet.
@@ -32,6 +36,8 @@ impl Group {
         Self {
             idle: Vec::new(),
             coming: 0,
+            placing: 0,
+            call_off: CancellationToken::new(),
             busy: 0,
             waiting: VecDeque::new(),
             expected: 0,
@@ -86,4 +92,29 @@ impl Group {
             spares.saturating_sub(unclaimed),
         )
     }
+}
+
+/// Sees to it that the `blocked` containers, for which the engine has no room, do not wait for ever
+/// on runtimes that nobody is using. It takes one step, and is called for as long as they wait.
+pub fn make_room(groups: &mut [Group], blocked: usize) {
+    // These would only take the room that is freed.
+    let is_unwanted = |group: &Group| group.placing > 0 && group.waiting.is_empty();
+    if groups.iter().any(is_unwanted) {
+        for group in groups.iter_mut().filter(|group| is_unwanted(group)) {
+            mem::take(&mut group.call_off).cancel();
+        }
+        return;
+    }
+    // A group that has a runtime moves on without another. Other containers are for grading or probes.
+    let is_stuck = |group: &Group| !group.waiting.is_empty() && group.size() == group.placing;
+    let placing: usize = groups.iter().map(|group| group.placing).sum();
+    if blocked > placing || groups.iter().any(is_stuck) {
+        end_an_idle_runtime(groups);
+    }
+}
+
+/// It is booted again when it is needed.
+pub fn end_an_idle_runtime(groups: &mut [Group]) {
+    let fullest = groups.iter_mut().max_by_key(|group| group.idle.len());
+    drop(fullest.and_then(|group| group.idle.pop()));
 }

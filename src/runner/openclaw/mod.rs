@@ -6,6 +6,7 @@
 mod cache;
 mod config;
 mod conversation;
+mod fleet;
 mod gateway;
 mod group;
 mod health;
@@ -19,3 +20,4 @@ mod trial;
 
 pub use pool::{Pool, PoolStats};
 pub use reset::Retirement;
+pub use runtime::BOOT_FAILED;

@@ -50,6 +50,7 @@ pub enum Retirement {
     Marker,
     Grew,
     Slowed,
+    Aged,
 }
 
 impl Retirement {
@@ -68,6 +69,7 @@ impl Retirement {
             Self::Marker => "a trace of the trial remained",
             Self::Grew => "it grew",
             Self::Slowed => "it slowed down",
+            Self::Aged => "its deadline drew near",
         }
     }
 }

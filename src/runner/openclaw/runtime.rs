@@ -21,19 +21,20 @@ use super::{
 };
 use crate::{
     config::Step,
-    engine::Engine,
     evidence::{Blame, RunError, Status},
     guidelines::plugin::WARM_UP_MARK,
     model::{Client, proxy::Proxy},
     redact::Redactor,
     runner::{
         Subject,
-        container::{Container, ContainerError, SCRATCH, Services, WORKSPACE},
+        container::{Container, ContainerError, Placed, SCRATCH, Services, WORKSPACE},
         gather,
     },
     workspace::Tree,
 };
 
+/// The code of the fault. A crowded machine can cause it, so another boot may succeed.
+pub const BOOT_FAILED: &str = "openclaw_boot_failed";
 /// Ten times what a slow machine needs.
 const BOOT_TIME: Duration = Duration::from_secs(900);
 /// `EX_CONFIG`. 2026.4.15 exits with 1 instead, and says so in its log.
@@ -65,6 +66,8 @@ pub struct Runtime {
     pub marker: String,
     /// When the model was first called since this was last emptied.
     pub first_call: Arc<Mutex<Option<Instant>>>,
+    /// When its container started.
+    pub born: Instant,
     pub trials: usize,
     /// How long the last reset took to delete the conversations, and then to scrub and inspect.
     pub last_reset: Option<[Duration; 2]>,
@@ -75,20 +78,20 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub async fn boot(
-        engine: &dyn Engine,
-        client: Client,
-        subject: &Subject,
-    ) -> Result<Self, RunError> {
-        let booted = tokio::time::timeout(BOOT_TIME, Self::try_boot(engine, client, subject)).await;
-        booted.unwrap_or_else(|_| Err(boot_failed(format!("it was not ready after {BOOT_TIME:?}"))))
+    pub async fn boot(placed: Placed, client: Client, subject: &Subject) -> Result<Self, RunError> {
+        let booted = tokio::time::timeout(BOOT_TIME, Self::try_boot(placed, client, subject)).await;
+        match booted {
+            Err(_) => Err(boot_failed(format!("it was not ready after {BOOT_TIME:?}"))),
+            // No agent has done anything yet.
+            Ok(Err(error)) if error.blame == Blame::Agent => {
+                Err(boot_failed("its memory ran out".into()))
+            }
+            Ok(booted) => booted,
+        }
     }
 
-    async fn try_boot(
-        engine: &dyn Engine,
-        client: Client,
-        subject: &Subject,
-    ) -> Result<Self, RunError> {
+    async fn try_boot(placed: Placed, client: Client, subject: &Subject) -> Result<Self, RunError> {
+        let born = Instant::now();
         let token = uuid::Uuid::new_v4().simple().to_string();
         let proxy = Proxy::new(client, config::model_in_force(subject), &token);
         let passed = subject
@@ -107,7 +110,7 @@ impl Runtime {
             sidecar: subject.guide.as_ref().map(|it| it.router(redactor.clone())),
             network: subject.network,
         };
-        let container = Container::start(engine, &subject.image, services).await?;
+        let container = Container::open(placed, services).await?;
         let release = Release::new(container.call("version", json!({})).await?);
         let mut setup = config::generate(subject, &release, &token);
         container.put("/work", &setup.files).await?;
@@ -126,6 +129,7 @@ impl Runtime {
             redactor,
             marker: uuid::Uuid::new_v4().to_string()[..MARKER_LENGTH].to_owned(),
             first_call,
+            born,
             trials: 0,
             last_reset: None,
             health: Health::default(),
@@ -270,10 +274,5 @@ const MARKER_LENGTH: usize = 14;
 
 fn boot_failed(cause: String) -> RunError {
     let message = format!("OpenClaw did not start: {cause}");
-    RunError::new(
-        Status::Failed,
-        Blame::Infrastructure,
-        "openclaw_boot_failed",
-        message,
-    )
+    RunError::new(Status::Failed, Blame::Infrastructure, BOOT_FAILED, message)
 }

@@ -1,7 +1,7 @@
 //! Podman, and Docker over TLS, SSH and contexts: `eval "$(scripts/engines)"`.
 
 use std::{
-    env, fs,
+    fs,
     process::Command,
     sync::{
         Arc,
@@ -12,16 +12,25 @@ use std::{
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
+use super::{
+    conformance::conformance,
+    site::{IMAGE, Site, variable},
+};
 use crate::support::{
     project::{Project, Run, wait_until},
     provider::{Provider, Reply},
 };
 
-const IMAGE: &str = "localhost/openclaw:2026.9.6";
-
-fn variable(name: &str) -> String {
-    env::var(name).unwrap_or_else(|_| panic!("{name} is not set; eval \"$(scripts/engines)\""))
-}
+conformance!(
+    tls,
+    #[ignore = "scripts/test --engines"]
+    Site::new("docker", Way::Tls.variables())
+);
+conformance!(
+    ssh,
+    #[ignore = "scripts/test --engines"]
+    Site::new("docker", Way::Ssh.variables())
+);
 
 /// One of the paths that `scripts/lib/remote.sh` lists.
 fn remote(path: &str) -> String {
@@ -169,14 +178,14 @@ fn keeps_its_promises(way: Way, count: usize) {
 }
 
 #[test]
-#[ignore = "needs scripts/engines"]
+#[ignore = "scripts/test --engines"]
 fn podman_keeps_every_promise() {
     keeps_its_promises(Way::Podman, 2);
     keeps_its_promises(Way::PodmanOverSsh, 2);
 }
 
 #[test]
-#[ignore = "needs scripts/engines"]
+#[ignore = "scripts/test --engines"]
 fn tls_keeps_every_promise() {
     keeps_its_promises(Way::Tls, 2);
     keeps_its_promises(Way::Context, 1);
@@ -184,14 +193,14 @@ fn tls_keeps_every_promise() {
 
 /// An sshd allows ten sessions on a connection, and ten connections that are not yet logged in.
 #[test]
-#[ignore = "needs scripts/engines"]
+#[ignore = "scripts/test --engines"]
 fn ssh_keeps_every_promise_for_more_containers_than_sshd_allows_sessions() {
     keeps_its_promises(Way::Ssh, 16);
     keeps_its_promises(Way::SshToSocket, 16);
 }
 
 #[test]
-#[ignore = "needs scripts/engines"]
+#[ignore = "scripts/test --engines"]
 fn an_engine_that_cannot_be_trusted_or_entered_is_named_with_the_fix() {
     let provider = Provider::saying("unused");
     let refusal = |way: Way, name: &str, value: &str| {
@@ -235,7 +244,7 @@ fn an_engine_that_cannot_be_trusted_or_entered_is_named_with_the_fix() {
 }
 
 #[test]
-#[ignore = "needs scripts/engines"]
+#[ignore = "scripts/test --engines"]
 fn a_pull_brings_the_login_of_its_own_registry() {
     // Docker speaks plain HTTP to a registry on loopback.
     let registry = Provider::start(|request| match request.headers.get("authorization") {

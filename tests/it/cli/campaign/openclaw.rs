@@ -66,9 +66,9 @@ fn stored(provider: &Provider, error: Option<RunError>) -> Project {
         id: "sha256:one".into(),
     });
     let store = Store::new(project.path("outputs"));
-    store
-        .remember_images(&[(IMAGE.into(), "sha256:one".into())].into())
-        .unwrap();
+    let mut images = store.images().unwrap();
+    images.note(IMAGE, "sha256:one", Vec::new());
+    store.remember_images(&images).unwrap();
     let plan = plan::plan(design, &store, Purpose::Run, None).unwrap();
     let (design, trial) = (&plan.design, &plan.trials[0]);
     let (case, agent) = (design.case(trial.key), design.agent(trial.key).unwrap());

@@ -150,11 +150,11 @@ fn a_killed_command_takes_its_containers_along() {
 
 #[test]
 #[ignore = "slow: scripts/test --all"]
-fn a_dead_container_leaves_its_trial_unscored_and_is_replaced() {
-    let (_provider, lab, command) = stuck();
+fn a_dead_container_is_replaced_and_its_trial_starts_over() {
+    let (_provider, _lab, command) = stuck();
     docker(&["kill", &containers_of(command.id())[0]]);
-    assert_eq!(finish(command).exits(3).column("score"), json!([null, 1.0]));
-    assert_eq!(lab.record("a")["error"]["code"], "container_failed");
+    let run = finish(command).exits(0).says("`a` starts over");
+    assert_eq!(run.column("score"), json!([1.0, 1.0]));
 }
 
 /// Writes a case in which the agent takes `step`, and whose only check is a "must not".
