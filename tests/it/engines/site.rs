@@ -145,7 +145,7 @@ impl Site {
     }
 
     /// A remote Docker under test is the local one, reached another way.
-    fn docker_cli(&self, arguments: &[&str]) -> String {
+    pub fn docker_cli(&self, arguments: &[&str]) -> String {
         match self.engine {
             "podman" => docker(&[&["--host", &variable("CONTAINER_HOST")], arguments].concat()),
             _ => docker(arguments),
