@@ -5,8 +5,8 @@ use serde_json::{Map, json};
 
 use crate::{
     evolve::{Lab, Result},
-    guidelines::advisor::{Advisor, AskError},
-    model::{ChatRequest, FaultKind, Meter, ReplySchema},
+    guidelines::advisor::AskError,
+    model::{ChatRequest, Meter, ReplySchema},
 };
 
 /// The answer is an object whose `fields` are strings. `None` if the model gives none.
@@ -36,13 +36,14 @@ pub(super) async fn ask<T: Serialize + DeserializeOwned>(
             name: "answer".into(),
             schema,
         }),
+        // A small model garbles a rule when it samples.
+        options: Map::from_iter([("temperature".into(), 0.into())]),
+        expendable: vec!["temperature"],
         ..ChatRequest::new(system, prompt)
     };
     let meter = Meter::default();
     let advisor = lab.advisor.metered_by(&meter);
-    let answer = lab
-        .unless_interrupted(steadily::<T>(&advisor, request))
-        .await?;
+    let answer = lab.unless_interrupted(advisor.send::<T>(request)).await?;
     lab.charge(meter.total());
     let answer = match answer {
         // Through text, so that no secret in any field reaches the journal.
@@ -57,19 +58,4 @@ pub(super) async fn ask<T: Serialize + DeserializeOwned>(
     };
     lab.journal.keep(key, &answer, meter.total())?;
     Ok(answer)
-}
-
-/// At temperature 0, since a small model garbles a rule when it samples. Reasoning models refuse it.
-async fn steadily<T: DeserializeOwned>(
-    advisor: &Advisor,
-    request: ChatRequest,
-) -> std::result::Result<T, AskError> {
-    let mut steady = request.clone();
-    steady.options.insert("temperature".into(), 0.into());
-    match advisor.send(steady).await {
-        Err(AskError::Provider(fault)) if fault.kind == FaultKind::Rejected => {
-            advisor.send(request).await
-        }
-        answer => answer,
-    }
 }
