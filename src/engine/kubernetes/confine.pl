@@ -99,6 +99,7 @@ sub filter_calls {
 my $confined = eval {
     $calls{$machine} or die "clawlab does not know the system calls of $machine\n";
     # A first process that is not yet listening would miss the signal. Bit 10 is SIGUSR1's.
+    ## no critic (ProhibitSleepViaSelect): a slim image lacks Time::HiRes.
     select undef, undef, undef, 0.01 until grep { /^SigCgt:\s*\w*(\w{3})$/ && hex($1) & 1 << 9 } lines_of('/proc/1/status');
     kill USR1 => 1;
     leave_network();
