@@ -63,6 +63,6 @@ fn the_manual_leads_from_a_prompt_to_an_audited_case() {
     run(&audit)
         .exits(1)
         .says("0 to run")
-        .prints("335.50")
+        .prints("A3,335.5")
         .prints("correct the solution or the check");
 }
