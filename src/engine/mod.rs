@@ -2,6 +2,7 @@
 //! mount, port or route joins it to the host.
 
 mod docker;
+mod keepers;
 mod kubernetes;
 
 use std::{io, pin::Pin, sync::Arc, time::Duration};

@@ -7,15 +7,12 @@ mod leftovers;
 mod pull;
 mod tunnel;
 
-use std::{mem, sync::Mutex};
-
 use bollard::{
     container::LogOutput, errors::Error, exec::StartExecResults, models::ExecConfig,
     query_parameters::InspectImageOptions,
 };
 use futures_util::{FutureExt, TryFutureExt, TryStreamExt, future::BoxFuture};
 use tokio::sync::oneshot;
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use self::endpoint::Brand;
 use self::{
@@ -23,15 +20,12 @@ use self::{
     container::{launch, remove},
     endpoint::Endpoint,
 };
-use super::{Attached, Capacity, Engine, EngineError, Image, Spec};
+use super::{Attached, Capacity, Engine, EngineError, Image, Spec, keepers::Keepers};
 use crate::config::Env;
 
 pub struct Docker {
     connection: Connection,
-    /// Releases every container started since the last shutdown.
-    closing: Mutex<CancellationToken>,
-    /// One task for each container, from its creation to its removal.
-    keepers: TaskTracker,
+    keepers: Keepers,
 }
 
 impl Docker {
@@ -40,8 +34,7 @@ impl Docker {
         let endpoint = Endpoint::find(brand, &Env::of_process())?;
         Ok(Self {
             connection: Connection::open(&endpoint).await?,
-            closing: Mutex::default(),
-            keepers: TaskTracker::new(),
+            keepers: Keepers::default(),
         })
     }
 }
@@ -123,7 +116,7 @@ impl Engine for Docker {
 
     fn start(&self, spec: Spec) -> BoxFuture<'_, Result<Attached, EngineError>> {
         let (api, brand) = (self.connection.api.clone(), self.connection.brand);
-        let released = self.closing.lock().unwrap().child_token();
+        let released = self.keepers.release();
         let (started, attached) = oneshot::channel();
         // A task of its own, so that a caller who gives up halfway leaves no container behind.
         self.keepers.spawn(async move {
@@ -143,9 +136,7 @@ impl Engine for Docker {
     }
 
     fn shutdown(&self) -> BoxFuture<'_, ()> {
-        mem::take(&mut *self.closing.lock().unwrap()).cancel();
-        self.keepers.close();
-        self.keepers.wait().boxed()
+        self.keepers.shutdown()
     }
 
     fn exec<'a>(

@@ -12,34 +12,25 @@ mod refusal;
 mod status;
 mod stream;
 
-use std::{
-    collections::HashMap,
-    mem,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::{FutureExt, future::BoxFuture};
 use kube::api::ListParams;
 use tokio::sync::oneshot;
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use self::{
     api::Pods,
     image::{Pin, Source},
     launch::{Launcher, Trouble},
 };
-use super::{Attached, Capacity, Engine, EngineError, Image, OWNER_LABEL, Spec};
-use crate::{config::KubernetesSettings, sync::lock};
+use super::{Attached, Capacity, Engine, EngineError, Image, OWNER_LABEL, Spec, keepers::Keepers};
+use crate::config::KubernetesSettings;
 
 pub struct Kubernetes {
     launcher: Arc<Launcher>,
     /// What each reference stood for when it was first met.
     pins: tokio::sync::Mutex<HashMap<String, Pin>>,
-    /// Releases every pod started since the last shutdown.
-    closing: Mutex<CancellationToken>,
-    /// One task for each pod, from its creation to its removal.
-    keepers: TaskTracker,
+    keepers: Keepers,
 }
 
 impl Kubernetes {
@@ -48,14 +39,13 @@ impl Kubernetes {
         Ok(Self {
             launcher: Arc::new(Launcher::new(pods, settings.clone())),
             pins: Default::default(),
-            closing: Mutex::default(),
-            keepers: TaskTracker::new(),
+            keepers: Keepers::default(),
         })
     }
 
     /// Also gives the node's id for the image.
     async fn launch(&self, source: Source, spec: Spec) -> Result<(Attached, String), Trouble> {
-        let released = lock(&self.closing).child_token();
+        let released = self.keepers.release();
         let lease = released.clone().drop_guard();
         let (report, reported) = oneshot::channel();
         // A task of its own, so that a caller who gives up halfway leaves no pod behind.
@@ -145,9 +135,7 @@ impl Engine for Kubernetes {
     }
 
     fn shutdown(&self) -> BoxFuture<'_, ()> {
-        mem::take(&mut *lock(&self.closing)).cancel();
-        self.keepers.close();
-        self.keepers.wait().boxed()
+        self.keepers.shutdown()
     }
 
     /// `container` is `POD`, or `POD/CONTAINER`.
