@@ -29,10 +29,7 @@ ensure_engine() {
     --config-file "$engine_run/daemon.json" --host "$engine_host" --group "$(id -g)" \
     --data-root "$engine_data" --exec-root "$engine_run/exec" --pidfile "$engine_run/pid" \
     --bridge none --iptables=false --ip-forward=false --ip-masq=false
-  for _ in $(seq 300); do
-    engine_answers && return
-    sleep 0.2
-  done
+  await 60 engine_answers && return
   tail -n 20 "$engine_run/log"
   die "the engine did not start; its log is $engine_run/log"
 }
